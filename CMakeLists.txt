@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(autoconv VERSION 0.1.0 DESCRIPTION "Converts text of unknown encoding to UTF-8" LANGUAGES CXX)
+
+option(AUTOCONV_BUILD_PROGRAMS "Build the commands" ${PROJECT_IS_TOP_LEVEL})
+option(AUTOCONV_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(AUTOCONV_WERROR "Treat compiler warnings as errors" OFF)
+option(AUTOCONV_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and samples" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+endif()
+
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+
+find_package(ICU 71 REQUIRED COMPONENTS uc)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(hwy 1.0.3 CONFIG REQUIRED)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(samples)
+  add_subdirectory(tests)
+endif()
+if(AUTOCONV_BUILD_BENCHMARKS)
+  add_subdirectory(tests/benchmarks)
+endif()
+if(AUTOCONV_INSTALL)
+  include(cmake/install.cmake)
+endif()

@@ -1,0 +1,28 @@
+# The settings that all of our own targets share.
+function(autoconv_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+                                           $<$<BOOL:${AUTOCONV_WERROR}>:-Werror>)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+# Embeds a file, read-only and aligned to a cache line, under a hidden C symbol.
+function(autoconv_embed target symbol file)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.cpp")
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/embed.cpp.in" "${source}" @ONLY)
+  target_sources(${target} PRIVATE "${source}")
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${file}")
+endfunction()
+
+# A command: built into tools/, linked statically to our code so that it starts fast, and installed.
+function(autoconv_program name)
+  add_executable(${name}-program ${ARGN})
+  autoconv_configure(${name}-program)
+  target_link_libraries(${name}-program PRIVATE autoconv_cli)
+  set_target_properties(${name}-program PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
+  if(AUTOCONV_INSTALL)
+    install(TARGETS ${name}-program)
+  endif()
+endfunction()

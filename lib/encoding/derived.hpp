@@ -1,0 +1,133 @@
+// The look-up tables that the build derives from ICU (tools/tables) and embeds.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "encoding/framing.hpp"
+#include "encoding/table.hpp"
+
+namespace autoconv::detail {
+
+static_assert(std::endian::native == std::endian::little, "the embedded tables are little-endian");
+
+/// A table entry is output ready to store: up to three bytes, with their count in the top byte.
+/// A top byte above 3 is the last of four bytes. The two values below hold no output.
+using entry = std::uint32_t;
+inline constexpr entry unassigned = 0;
+inline constexpr entry ask_icu = 1;
+
+constexpr std::uint32_t size_of(entry packed) { return std::min<std::uint32_t>(packed >> 24, 4); }
+
+/// Needs room for four bytes.
+inline char* store_entry(entry packed, char* out) {
+  std::memcpy(out, &packed, sizeof packed);
+  return out + size_of(packed);
+}
+
+/// The character whose UTF-8 an entry holds.
+constexpr char32_t character_of(entry packed) {
+  const auto trail = [&](int at) { return packed >> (8 * at) & 0x3F; };
+  switch (packed >> 24) {
+    case 1:
+      return packed & 0x7F;
+    case 2:
+      return (packed & 0x1F) << 6 | trail(1);
+    case 3:
+      return (packed & 0x0F) << 12 | trail(1) << 6 | trail(2);
+    default:
+      return (packed & 0x07) << 18 | trail(1) << 12 | trail(2) << 6 | trail(3);
+  }
+}
+
+/// A set of candidates, each the bit of its index in the table of encodings.
+using encoding_set = std::uint64_t;
+
+/// The start of the embedded data. An array of entries follows it, which these offsets index.
+struct derived_header {
+  struct offsets {
+    /// To UTF-8: 256 single bytes, then pairs at `pair_index`.
+    std::uint32_t decode;
+    /// To UTF-8: the first `long_count` three- or four-byte forms, at `long_index`.
+    std::uint32_t long_forms;
+    std::uint32_t long_count;
+    /// From the BMP: for each 64 characters, the offset of their page of entries.
+    std::uint32_t encode_pages;
+  };
+  std::array<offsets, encoding_table.size()> tables;
+  /// For a byte above ASCII and a candidate, the candidates that read the byte alike.
+  std::array<std::array<encoding_set, candidate_count>, 128> agreeing;
+};
+
+constexpr std::uint32_t pair_index(std::uint8_t lead, std::uint8_t trail) {
+  return (lead & 0x7FU) << 8 | trail;  // no lead is 0x80, which leaves room for the single bytes
+}
+
+extern "C" const char autoconv_derived_tables[];
+
+inline const derived_header& derived_tables() {
+  return *reinterpret_cast<const derived_header*>(autoconv_derived_tables);
+}
+
+inline const entry* derived_entries() {
+  return reinterpret_cast<const entry*>(&derived_tables() + 1);
+}
+
+/// The candidates that read a byte above ASCII as this candidate does, itself included.
+inline encoding_set agreeing_with(std::size_t candidate, std::uint8_t byte) {
+  return derived_tables().agreeing[byte - 0x80][candidate];
+}
+
+/// The tables of one encoding.
+class code_table {
+ public:
+  struct match {
+    entry utf8;
+    std::uint32_t size;
+    bool incomplete = false;
+  };
+
+  explicit code_table(const encoding_row& row)
+      : form_(row.form), offsets_(&derived_tables().tables[index_of(row)]) {}
+
+  [[nodiscard]] detail::form form() const { return form_; }
+  [[nodiscard]] const entry* decode_entries() const { return derived_entries() + offsets_->decode; }
+  [[nodiscard]] const entry* encode_pages() const {
+    return derived_entries() + offsets_->encode_pages;
+  }
+
+  /// Reads one sequence. A malformed one never includes an ASCII byte that could stand alone.
+  [[nodiscard]] match read(std::string_view bytes) const {
+    const std::uint8_t lead = byte_at(bytes, 0);
+    if (form_ == form::single_byte || !leads_of(form_).has(lead)) {
+      return {decode_entries()[lead], 1};
+    }
+    if (bytes.size() == 1) return {unassigned, 1, true};
+    const std::uint8_t second = byte_at(bytes, 1);
+    const entry pair = decode_entries()[pair_index(lead, second)];
+    if (pair != unassigned) return {pair, 2};
+    const std::uint32_t size = sequence_size(form_, lead, second);
+    if (size == 2) return {unassigned, second < 0x80 ? 1U : 2U};
+    bytes = bytes.substr(0, size);
+    if (const std::uint32_t broken = broken_size(form_, bytes)) return {unassigned, broken};
+    if (bytes.size() < size) return {unassigned, static_cast<std::uint32_t>(bytes.size()), true};
+    const std::uint32_t index = long_index(form_, bytes);
+    return {
+        index < offsets_->long_count ? derived_entries()[offsets_->long_forms + index] : ask_icu,
+        size};
+  }
+
+  [[nodiscard]] entry encode(char32_t character) const {
+    if (character > 0xFFFF) return form_ == form::single_byte ? unassigned : ask_icu;
+    return derived_entries()[encode_pages()[character >> 6] + (character & 63)];
+  }
+
+ private:
+  detail::form form_;
+  const derived_header::offsets* offsets_;
+};
+
+}  // namespace autoconv::detail

@@ -1,0 +1,8 @@
+# Each sample is run as a test, which passes if its output matches.
+function(autoconv_sample name expected)
+  add_executable(sample-${name} ${name}.cpp)
+  autoconv_configure(sample-${name})
+  target_link_libraries(sample-${name} PRIVATE autoconv::autoconv)
+  add_test(NAME sample-${name} COMMAND sample-${name} ${ARGN})
+  set_tests_properties(sample-${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
