@@ -1,0 +1,205 @@
+#include "convert/pipeline.hpp"
+
+#include "convert/substitute.hpp"
+
+namespace autoconv::detail {
+namespace {
+
+// Keeps the text between the stages in the cache, and bounds what each reserves.
+constexpr std::size_t block_limit = std::size_t{1} << 16;
+
+bool is_unicode(encoding target) {
+  return target.row().form == form::utf8 || is_wide(target.row().form) ||
+         &target.row() == &row_named("GB18030");
+}
+
+/// Decodes `bytes` again, a byte at a time, to find where a position in their text came from.
+std::size_t source_position(const decoder& before, std::string_view bytes, std::size_t position) {
+  const std::unique_ptr<decoder> replay = before.clone();
+  output text;
+  std::size_t read = 0;
+  std::size_t start = 0;
+  for (std::size_t end = 1; end <= bytes.size(); ++end) {
+    const std::size_t known = text.spilled().size();
+    read += replay->decode(bytes.substr(read, end - read), text, false).read;
+    if (text.spilled().size() > position) break;
+    if (text.spilled().size() > known) start = read;
+  }
+  return start;
+}
+
+}  // namespace
+
+pipeline::pipeline(encoding to, const convert_options& options, std::unique_ptr<text_editor> editor)
+    : to_(to),
+      options_(options),
+      encoder_(make_encoder(to.row())),
+      editor_(std::move(editor)),
+      bom_due_(to.row().marked || (options.write_bom && is_unicode(to))) {}
+
+void pipeline::read_as(encoding from) {
+  if (decoder_ && from == from_) return;
+  end_input();
+  from_ = from;
+  decoder_ = make_decoder(from.row());
+}
+
+void pipeline::write(std::string_view bytes) {
+  for (; !incomplete_.empty() && !bytes.empty() && !stopped(); bytes.remove_prefix(1)) {
+    incomplete_ += bytes[0];
+    incomplete_.erase(0, decode(incomplete_, false));
+  }
+  if (bytes.empty() || stopped()) return;
+  const std::size_t read = decode(bytes, false);
+  if (!stopped()) incomplete_ = bytes.substr(read);
+}
+
+void pipeline::write_valid(std::string_view text) {
+  if (!incomplete_.empty()) {
+    write(text);
+    return;
+  }
+  if (stopped()) return;
+  if (is_direct()) {
+    out_.append(text);
+  } else {
+    forward(text, false, [this](std::size_t position) { return offset_ + position; });
+  }
+  offset_ += text.size();
+}
+
+void pipeline::end_input() {
+  if (decoder_ && !stopped()) decode(incomplete_, true);
+  incomplete_.clear();
+}
+
+void pipeline::finish() {
+  end_input();
+  if (stopped()) return;
+  if (editor_) forward({}, true, [this](std::size_t) { return offset_; });
+  if (encoder_ && encoded_any_ && !stopped()) encoder_->finish(out_);
+}
+
+void pipeline::stop(const fault& cause) {
+  if (editor_ && cause.kind != fault_kind::unmappable) {
+    forward({}, true, [this](std::size_t) { return offset_; });
+  }
+  if (stopped()) return;
+  ++faults_.count;
+  faults_.first.push_back(cause);
+  faults_.stopped = true;
+  if (encoder_ && encoded_any_) encoder_->finish(out_);
+}
+
+std::size_t pipeline::decode(std::string_view bytes, bool last) {
+  std::size_t read = 0;
+  while (!stopped()) {
+    const std::string_view block = bytes.substr(read, block_limit);
+    const bool final_block = read + block.size() == bytes.size();
+    const decoded result = is_direct() ? decoder_->decode(block, out_, last && final_block)
+                                       : decode_and_forward(block, last && final_block);
+    read += result.read;
+    offset_ += result.read;
+    if (!result.bad.empty()) {
+      if (!stopped()) replace_malformed(result);
+    } else if (final_block) {
+      break;
+    }
+  }
+  return read;
+}
+
+decoded pipeline::decode_and_forward(std::string_view bytes, bool last) {
+  // A decoder with no shift state need not be copied to be run again.
+  const std::unique_ptr<decoder> copy =
+      encoder_ && !from_.is_ascii_compatible() ? decoder_->clone() : nullptr;
+  pivot_.clear_spill();
+  const decoded result = decoder_->decode(bytes, pivot_, last);
+  const decoder& before = copy ? *copy : *decoder_;
+  const auto locate = [&](std::size_t position) {
+    return offset_ + source_position(before, bytes, position);
+  };
+  forward(pivot_.spilled(), false, std::cref(locate));
+  return result;
+}
+
+void pipeline::forward(std::string_view text, bool last, const locator& locate) {
+  if (!editor_) {
+    encode(text, 0, locate);
+  } else if (!editor_->edit(text, last, [&](std::string_view piece, std::size_t position) {
+               encode(piece, position, locate);
+             })) {
+    editor_.reset();
+  }
+}
+
+void pipeline::encode(std::string_view text, std::size_t position, const locator& locate) {
+  if (text.empty() || stopped()) return;
+  encoded_any_ = true;
+  if (bom_due_) put_bom(text);
+  if (!encoder_) {
+    out_.append(text);
+    return;
+  }
+  for (std::size_t at = 0; at < text.size() && !stopped();) {
+    at += encoder_->encode(text.substr(at), out_);
+    if (at == text.size()) break;
+    const sequence lacking = read_utf8(text.substr(at));
+    replace_unmappable(lacking.code, position + at, locate);
+    at += lacking.size;
+  }
+}
+
+void pipeline::put_bom(std::string_view text) {
+  bom_due_ = false;
+  if (options_.write_bom && text.starts_with(utf8_bom)) return;
+  if (encoder_) {
+    encoder_->encode(utf8_bom, out_);
+  } else {
+    out_.append(utf8_bom);
+  }
+}
+
+void pipeline::replace_malformed(const decoded& result) {
+  if (options_.on_malformed == on_error::stop || keeps_next_fault()) {
+    const fault found{result.truncated ? fault_kind::truncated : fault_kind::malformed,
+                      offset_ - std::min<std::uint64_t>(offset_, result.bad.size()),
+                      std::string(result.bad), 0, from_};
+    if (options_.on_malformed == on_error::stop) {
+      stop(found);
+      return;
+    }
+    faults_.first.push_back(found);
+  }
+  ++faults_.count;
+  const locator here = [this](std::size_t) { return offset_; };
+  if (options_.on_malformed == on_error::escape) {
+    forward(escaped(result.bad), false, here);
+  } else if (options_.on_malformed == on_error::replace) {
+    forward(is_unicode(to_) ? utf8_replacement : "?", false, here);
+  }
+}
+
+void pipeline::replace_unmappable(char32_t character, std::size_t position, const locator& locate) {
+  const on_error policy = options_.on_unmappable;
+  if (options_.transliterate) {
+    const std::string spelling = transliterated(character);
+    if (spelling != "?" && encoder_->encode(spelling, out_) == spelling.size()) return;
+  }
+  if (policy == on_error::stop || keeps_next_fault()) {
+    const fault found{fault_kind::unmappable, locate(position), {}, character, to_};
+    if (policy == on_error::stop) {
+      stop(found);
+      return;
+    }
+    faults_.first.push_back(found);
+  }
+  ++faults_.count;
+  if (policy == on_error::escape) {
+    encoder_->encode(escaped(character), out_);
+  } else if (policy == on_error::replace) {
+    encoder_->encode("?", out_);
+  }
+}
+
+}  // namespace autoconv::detail

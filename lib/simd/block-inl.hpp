@@ -1,0 +1,134 @@
+// The primitives that the kernels share: 64-byte blocks as bit masks, and packing.
+#if defined(AUTOCONV_SIMD_BLOCK) == defined(HWY_TARGET_TOGGLE)
+#ifdef AUTOCONV_SIMD_BLOCK
+#undef AUTOCONV_SIMD_BLOCK
+#else
+#define AUTOCONV_SIMD_BLOCK
+#endif
+
+#include <hwy/highway.h>
+
+#include <bit>
+#include <cstring>
+
+#include "simd/kernels.hpp"
+#include "simd/shuffles.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace autoconv::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr std::size_t block_size = 64;
+inline constexpr hn::CappedTag<std::uint8_t, block_size> d8;
+inline constexpr hn::RebindToSigned<decltype(d8)> di8;
+using byte_vector = hn::Vec<decltype(d8)>;
+
+// Below AVX-512, lanes are packed with a table of shuffles, which only suits 128 bits.
+inline constexpr bool has_compress = HWY_MAX_BYTES >= 64;
+inline constexpr hn::CappedTag<std::uint16_t, has_compress ? 32 : 8> d16;
+using unit_vector = hn::Vec<decltype(d16)>;
+
+HWY_INLINE const std::uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const std::uint8_t*>(text.data());
+}
+
+template <class D>
+HWY_INLINE std::uint64_t bits_of(D d, hn::Mask<D> mask) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(d, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
+}
+
+template <class D>
+HWY_INLINE hn::Mask<D> mask_of(D d, std::uint64_t bits) {
+  return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+/// A bit for each byte of a block that passes the test.
+template <class Test>
+HWY_INLINE std::uint64_t block_mask(const std::uint8_t* block, Test test) {
+  std::uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < block_size; at += hn::Lanes(d8)) {
+    bits |= bits_of(di8, test(hn::LoadU(d8, block + at))) << at;
+  }
+  return bits;
+}
+
+/// Compares as signed bytes, so 80-FF come before ASCII.
+struct signed_below {
+  std::uint8_t limit;
+  HWY_INLINE auto operator()(byte_vector bytes) const {
+    return hn::Lt(hn::BitCast(di8, bytes), hn::Set(di8, static_cast<std::int8_t>(limit)));
+  }
+};
+
+struct in_range {
+  std::uint8_t first;
+  std::uint8_t last;
+  HWY_INLINE auto operator()(byte_vector bytes) const {
+    const auto shifted = hn::Add(bytes, hn::Set(d8, static_cast<std::uint8_t>(0x80 - first)));
+    return signed_below{static_cast<std::uint8_t>(0x81 + last - first)}(shifted);
+  }
+};
+
+struct equal_to {
+  std::uint8_t byte;
+  HWY_INLINE auto operator()(byte_vector bytes) const {
+    return hn::RebindMask(di8, hn::Eq(bytes, hn::Set(d8, byte)));
+  }
+};
+
+HWY_INLINE std::uint64_t high_mask(const std::uint8_t* block) {
+  return block_mask(block, signed_below{0});
+}
+
+HWY_INLINE void copy_block(const std::uint8_t* block, char* out) {
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < block_size; at += hn::Lanes(d8)) {
+    hn::StoreU(hn::LoadU(d8, block + at), d8, reinterpret_cast<std::uint8_t*>(out) + at);
+  }
+}
+
+/// Looks nibbles up in a table of 16 bytes.
+HWY_INLINE byte_vector look_up(const std::array<std::uint8_t, 16>& table, byte_vector nibbles) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Set(d8, table[hn::GetLane(nibbles)]);
+#else
+  return hn::TableLookupBytes(hn::LoadDup128(d8, table.data()), nibbles);
+#endif
+}
+
+HWY_INLINE byte_vector low_nibbles(byte_vector bytes) { return hn::And(bytes, hn::Set(d8, 15)); }
+HWY_INLINE byte_vector high_nibbles(byte_vector bytes) { return hn::ShiftRight<4>(bytes); }
+
+HWY_INLINE unit_vector widen(const std::uint8_t* bytes) {
+  return hn::PromoteTo(d16, hn::LoadU(hn::Rebind<std::uint8_t, decltype(d16)>(), bytes));
+}
+
+/// Stores the units whose bit is set, and returns their end. May write a whole vector.
+HWY_INLINE std::uint16_t* store_chosen(unit_vector units, std::uint64_t bits, std::uint16_t* out) {
+  bits &= (std::uint64_t{1} << hn::Lanes(d16)) - 1;
+#if HWY_MAX_BYTES >= 64 || HWY_TARGET == HWY_SCALAR
+  hn::StoreU(hn::Compress(units, mask_of(d16, bits)), d16, out);
+#else
+  const auto shuffle = hn::LoadU(hn::Full128<std::uint8_t>(), unit_shuffles[bits].data());
+  hn::StoreU(hn::TableLookupBytes(units, hn::BitCast(d16, shuffle)), d16, out);
+#endif
+  return out + std::popcount(bits);
+}
+
+/// Stores a table entry of one to three bytes. Returns false for any other.
+HWY_INLINE bool store_plain(std::uint32_t packed, char*& out) {
+  const std::uint32_t size = packed >> 24;
+  if (HWY_UNLIKELY(size - 1 > 2)) return false;
+  std::memcpy(out, &packed, sizeof packed);
+  out += size;
+  return true;
+}
+
+}  // namespace autoconv::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,96 @@
+// The vector kernels. Each is written once, and compiled for every tier.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "simd/gram_table.hpp"
+
+namespace autoconv::detail {
+
+/// A converting kernel may write this far past the end of its output.
+inline constexpr std::size_t kernel_slack = 128;
+
+/// A converting kernel stops at a character boundary: at anything unusual, or near the end of its
+/// input. Scalar code goes on from there, so every tier finds the same faults.
+struct progress {
+  std::size_t read = 0;
+  std::size_t written = 0;
+};
+
+/// A set of bytes above ASCII: the low nibble picks the element, and the high nibble the bit.
+struct high_byte_set {
+  std::array<std::uint8_t, 16> bits{};
+
+  void add(std::uint8_t byte) { bits[byte & 15] |= 1U << (byte >> 4 & 7); }
+  [[nodiscard]] bool has(std::uint8_t byte) const {
+    return (bits[byte & 15] >> (byte >> 4 & 7) & 1) != 0;
+  }
+  [[nodiscard]] bool empty() const { return bits == decltype(bits){}; }
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (unsigned low = 0; low < 16; ++low) {
+      for (unsigned rest = bits[low]; rest != 0; rest &= rest - 1) {
+        visit(static_cast<std::uint8_t>(0x80 | __builtin_ctz(rest) << 4 | low));
+      }
+    }
+  }
+};
+
+/// What ends a line for the watch: LF and CR, NUL, and the controls between them except tab.
+constexpr bool ends_line(char c) { return static_cast<std::uint8_t>(c) <= '\r' && c != '\t'; }
+
+/// What to look out for in legacy text.
+struct line_watch {
+  high_byte_set disputed;
+  /// Stop at the first non-ASCII byte of every line, not only of those that may be UTF-8.
+  bool every_line = false;
+  /// Whether the current line has been ASCII so far. The kernel updates it.
+  bool fresh_line = true;
+};
+
+/// The watch passes over a line that cannot be UTF-8 within this many bytes of its first high one.
+inline constexpr std::size_t watched_bytes = 4;
+
+struct kernels {
+  std::string_view name;
+
+  /// The position of the first byte that is above ASCII, `one` or `other`; or the size.
+  std::size_t (*find_high_or)(std::string_view text, char one, char other);
+  /// The position of the first line end, or the size.
+  std::size_t (*find_line_end)(std::string_view text);
+  /// The position of the first byte that needs a closer look, or the size.
+  std::size_t (*watch)(std::string_view text, line_watch& state);
+  /// The size of a valid prefix, which is also copied to `out` unless that is null.
+  std::size_t (*skip_valid_utf8)(std::string_view text, char* out);
+
+  /// Tables hold output ready to store: up to three bytes, with their count in the top byte.
+  progress (*decode_single)(std::string_view in, char* out, const std::uint32_t* table);
+  progress (*decode_double)(std::string_view in, char* out, const std::uint32_t* table,
+                            std::array<std::uint8_t, 4> lead_ranges);
+  progress (*decode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
+
+  /// The input of these two is valid UTF-8.
+  progress (*encode_legacy)(std::string_view in, char* out, const std::uint32_t* pages,
+                            const std::uint32_t* entries);
+  progress (*encode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
+
+  /// Sets `sums` to the total, for each lane, of every n-gram of `symbols` up to `order`.
+  void (*sum_grams)(const gram_table& table, std::span<const char16_t> symbols, unsigned order,
+                    gram_sums& sums);
+};
+
+/// The tiers that this CPU can run, best first.
+std::vector<const kernels*> supported_tiers();
+
+/// The best tier, or the one named by AUTOCONV_TIER if this CPU has it.
+const kernels& tier();
+
+/// For tests and benchmarks. No conversion may be under way.
+void use_tier(const kernels& chosen);
+
+}  // namespace autoconv::detail
