@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "detect/ranking.hpp"
+#include "simd/kernels.hpp"
+
+namespace autoconv::detail {
+
+/// ASCII bytes that are never part of a longer sequence in any candidate. Text splits into tokens
+/// at them in the same way for all the candidates.
+constexpr bool is_separator(char c) {
+  const auto byte = static_cast<std::uint8_t>(c);
+  return byte < '0' || (byte > '9' && byte < '@');
+}
+
+/// The cost so far of every pair of a candidate encoding and a language.
+class evidence {
+ public:
+  /// `among` is not empty.
+  evidence(const priors& known, encoding_set among);
+
+  /// Scores the tokens that have bytes above ASCII, and a bounded sample of the others for their
+  /// language. If `cut`, the last token goes on after `text`.
+  void add(std::string_view text, bool cut = false);
+  /// The same with no sample, for a caller that knows the language or has no time.
+  void add_disputed(std::string_view text, bool cut = false);
+
+  void favour(std::size_t candidate, int bonus);
+  /// The set must share a candidate with `live`.
+  void keep_only(encoding_set survivors) { live_ &= survivors; }
+
+  /// Those that have not fallen hopelessly behind.
+  [[nodiscard]] encoding_set live() const { return live_; }
+  /// The bytes above ASCII in all that was added.
+  [[nodiscard]] const high_byte_set& seen() const { return seen_; }
+  [[nodiscard]] std::size_t scored_tokens() const { return scored_tokens_; }
+  /// The cost of the likeliest pair for the tokens that were scored.
+  [[nodiscard]] int best_cost() const { return spent_; }
+  /// The lowest cost of a candidate above that of the best. Only for the live.
+  [[nodiscard]] int deficit(std::size_t candidate) const { return lowest(costs_[candidate]); }
+
+  /// Pools the candidates that read `bytes` alike.
+  [[nodiscard]] ranking rank(const high_byte_set& bytes) const;
+  [[nodiscard]] ranking rank() const { return rank(seen_); }
+
+ private:
+  void add_token(std::string_view token, bool cut);
+  void add_context(std::string_view word);
+  bool is_repeat(std::string_view token);
+  void weigh(std::string_view token, bool cut, bool keep_costs);
+  [[nodiscard]] lane_costs context_costs() const;
+
+  encoding_set live_;
+  std::array<lane_costs, candidate_count> costs_;  ///< Only the rows of the live are set.
+  lane_costs context_{};
+  int context_words_left_ = 24;
+  int spent_ = 0;
+  std::size_t scored_tokens_ = 0;
+  high_byte_set seen_;
+  std::array<std::uint32_t, 64> recent_tokens_{};
+};
+
+/// The candidates that read all of `bytes` as this one does.
+encoding_set agreeing_with(std::size_t candidate, const high_byte_set& bytes);
+
+}  // namespace autoconv::detail

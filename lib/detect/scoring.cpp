@@ -1,0 +1,220 @@
+#include "detect/scoring.hpp"
+
+#include "detect/words.hpp"
+#include "simd/kernels.hpp"
+
+namespace autoconv::detail {
+namespace {
+
+// Any word may be foreign, so that one name cannot outvote a page.
+constexpr int english_word = nats(3.5);
+constexpr int same_script_word = nats(5.5);
+constexpr int other_script_word = nats(11);
+constexpr int latin_word_elsewhere = nats(3);
+constexpr int known_word_in_other_language = nats(1.5);
+
+constexpr int generic_word = nats(1.75);
+constexpr int unspaced_run = nats(2);
+constexpr int script_change = nats(10);
+constexpr int cjk_beside_latin = nats(4);
+constexpr int wide_symbol_elsewhere = nats(6);
+constexpr int repeated_symbol = nats(0.75);
+constexpr int box_beside_box = nats(3);
+constexpr int sign_beside_digit = nats(-2.5);
+constexpr int stray_mark = nats(9);
+constexpr int digit_beside_cjk = nats(0.5);
+constexpr int ceiling = nats(2000);
+
+/// What a symbol costs beyond itself for touching alphabetic letters.
+struct placement {
+  int after_letter;
+  int before_letter;
+  int between_letters;  ///< On top of both.
+};
+
+constexpr placement placement_of(character_kind kind) {
+  switch (kind) {
+    case character_kind::digit:
+      return {nats(2), nats(1.5), nats(1)};
+    case character_kind::ascii_symbol:
+      return {nats(1), nats(1), nats(1)};
+    case character_kind::opener:
+      return {nats(7), 0, nats(2)};
+    case character_kind::left_quote:
+      return {nats(1.5), 0, nats(6)};
+    case character_kind::right_quote:
+      return {0, nats(2), nats(6)};
+    case character_kind::apostrophe:
+      return {nats(1.5), nats(4), nats(-5.5)};
+    case character_kind::dash:
+      return {nats(2), nats(2), nats(-1)};
+    case character_kind::suffix:
+      return {nats(0.5), nats(5), nats(-0.5)};
+    case character_kind::unit:
+      return {nats(3), nats(0.5), nats(4)};
+    case character_kind::sign:
+    case character_kind::symbol:
+    case character_kind::box:
+    case character_kind::mark:
+      return {nats(4.5), nats(4), nats(1)};
+    case character_kind::wide_symbol:
+      return {nats(1.5), nats(1.5), 0};
+    default:
+      return {0, 0, 0};
+  }
+}
+
+constexpr bool is_numeric_sign(character_kind kind) {
+  return kind == character_kind::sign || kind == character_kind::unit;
+}
+
+/// The costs that no language model knows about: symbols, and what touches what.
+class layout_cost {
+ public:
+  int add_word(script kind) {
+    int cost = 0;
+    if (after_word_) {
+      const bool mixes_with_latin = (kind == script::cjk && script_ == script::latin) ||
+                                    (kind == script::latin && script_ == script::cjk);
+      cost = kind == script_ ? 0 : mixes_with_latin ? cjk_beside_latin : script_change;
+    } else if (kind != script::cjk) {
+      const placement rule = placement_of(symbol_kind_);
+      cost = rule.before_letter + (symbol_follows_letter_ ? rule.between_letters : 0);
+    }
+    after_word_ = true;
+    script_ = kind;
+    return cost;
+  }
+
+  int add_symbol(char32_t code, const character_info& info) {
+    int cost = info.kind == character_kind::mark ? stray_mark : info.cost;
+    symbol_follows_letter_ = after_word_ && script_ != script::cjk;
+    if (symbol_follows_letter_) {
+      cost += placement_of(info.kind).after_letter;
+    } else if (after_word_) {
+      cost += info.kind == character_kind::digit ? digit_beside_cjk : 0;
+    } else if (code == symbol_ && info.kind < character_kind::unusable) {
+      cost = repeated_symbol;
+    } else if (info.kind == character_kind::box && symbol_kind_ == character_kind::box) {
+      cost = box_beside_box;
+    } else if ((is_numeric_sign(info.kind) && symbol_kind_ == character_kind::digit) ||
+               (is_numeric_sign(symbol_kind_) && info.kind == character_kind::digit)) {
+      cost += sign_beside_digit;
+    }
+    after_word_ = false;
+    symbol_ = code;
+    symbol_kind_ = info.kind;
+    return cost;
+  }
+
+ private:
+  bool after_word_ = false;
+  script script_ = script::latin;
+  char32_t symbol_ = ' ';
+  character_kind symbol_kind_ = character_kind::separator;
+  bool symbol_follows_letter_ = false;
+};
+
+/// For each script, what its words cost in each language beyond their cost in the best one.
+constexpr auto foreign_costs = [] {
+  std::array<lane_costs, script_models.size() + 1> table{};
+  for (std::size_t index = 0; index < table.size(); ++index) {
+    const auto kind = static_cast<script>(index);
+    table[index].fill(narrow(other_script_word));
+    for (std::size_t lane = 0; lane < other_lane; ++lane) {
+      if (language_table[lane].script == kind) {
+        table[index][lane] = narrow(same_script_word);
+      } else if (kind == script::latin) {
+        table[index][lane] = narrow(same_script_word + latin_word_elsewhere);
+      }
+    }
+    table[index][other_lane] = narrow(known_word_in_other_language);
+  }
+  return table;
+}();
+
+/// Adds a word's cost in each language above its lowest, and returns the lowest.
+int add_word(const model& known, const word& found, lane_costs& costs) {
+  const int generic = found.generic_cost + generic_word;
+  if (found.script >= script::unmodelled) {
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      costs[lane] = narrow(costs[lane] + (lane == other_lane ? 0 : other_script_word));
+    }
+    return generic;
+  }
+  const script_model& family = model_of(found.script);
+  gram_sums sums;
+  tier().sum_grams(known.grams, found.symbols(), family.order, sums);
+  std::int16_t best_sum = INT16_MAX;
+  for (std::size_t lane = 0; lane < family.lanes; ++lane) best_sum = std::min(best_sum, sums[lane]);
+  const int best = best_sum + family.unseen_letter * static_cast<int>(found.letters) +
+                   (family.spaced ? family.unseen_letter : unspaced_run);
+
+  lane_costs extra =
+      foreign_costs[std::min<std::size_t>(std::size_t(found.script), script_models.size())];
+  for (std::size_t lane = 0; lane < family.lanes; ++lane) {
+    std::int16_t& own = extra[family.first_lane + lane];
+    own = std::min(own, narrow(sums[lane] - best_sum));
+  }
+  const std::int16_t as_english =
+      found.ascii ? narrow(extra[english_lane] + english_word) : INT16_MAX;
+  const int floor = std::min(best, generic);
+  const std::int16_t above_floor = narrow(best - floor);
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    costs[lane] = narrow(costs[lane] + std::min(extra[lane], as_english) + above_floor);
+  }
+  const int counted = std::min(extra[other_lane], as_english) + above_floor;
+  costs[other_lane] = narrow(costs[other_lane] - counted + std::min(counted, generic - floor));
+  return floor;
+}
+
+}  // namespace
+
+bool score_text(std::u32string_view text, int limit, lane_costs& costs) {
+  const model known = embedded_model();
+  costs.fill(0);
+  layout_cost layout;
+  int shared = 0;
+  int wide_symbols = 0;
+  word found;
+  for (std::size_t at = 0; at < text.size();) {
+    const character_info info = known.characters[text[at]];
+    if (info.is_letter()) {
+      at += read_word(known.characters, text.substr(at), found);
+      shared += layout.add_word(found.script) + found.form_cost;
+      if (shared > limit) return false;
+      shared += add_word(known, found, costs);
+    } else {
+      shared += layout.add_symbol(text[at++], info);
+      if (info.kind == character_kind::wide_symbol) wide_symbols = wide_symbol_elsewhere;
+    }
+    if (shared > limit) return false;
+  }
+  const std::int16_t common = narrow(std::min(shared + wide_symbols, ceiling));
+  for (std::int16_t& cost : costs) cost = narrow(cost + common);
+  const script_model& cjk = model_of(script::cjk);
+  for (std::size_t lane = cjk.first_lane; lane < cjk.first_lane + cjk.lanes; ++lane) {
+    costs[lane] = narrow(costs[lane] - wide_symbols);
+  }
+  return true;
+}
+
+int best_cost(std::u32string_view text) {
+  lane_costs costs;
+  score_text(text, INT32_MAX, costs);
+  costs[other_lane] = narrow(costs[other_lane] + nats(language_table[other_lane].prior));
+  return lowest(costs);
+}
+
+int lone_cost(char32_t code) {
+  const model known = embedded_model();
+  const character_info info = known.characters[code];
+  if (!info.is_letter() || info.script != script::cjk) return info.cost;
+  const char16_t symbol = info.folded == 0 ? static_cast<char16_t>(code) : info.folded;
+  gram_sums sums;
+  tier().sum_grams(known.grams, {&symbol, 1}, 1, sums);
+  const script_model& cjk = model_of(script::cjk);
+  return cjk.unseen_letter + *std::min_element(sums.begin(), sums.begin() + cjk.lanes);
+}
+
+}  // namespace autoconv::detail

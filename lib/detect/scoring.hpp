@@ -1,0 +1,24 @@
+// The cost of a short Unicode text in every language.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "detect/languages.hpp"
+
+namespace autoconv::detail {
+
+/// The costs of a text no longer than this fit their lanes.
+inline constexpr std::size_t longest_scored_text = 96;
+
+/// Stops early and returns false once the text must cost more than `limit` in every language.
+/// Values above Unicode's range stand for damage.
+bool score_text(std::u32string_view text, int limit, lane_costs& costs);
+
+/// The cost in the language that suits it best.
+int best_cost(std::u32string_view text);
+
+/// A quick estimate for one character with no context.
+int lone_cost(char32_t code);
+
+}  // namespace autoconv::detail

@@ -1,0 +1,38 @@
+// Turns letters into the symbols that n-grams are made of. The trainer and the detector share it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "detect/model.hpp"
+
+namespace autoconv::detail {
+
+/// Each script has its own pair of boundary symbols. They are control codes, which no letter is.
+constexpr char16_t word_start(script kind) { return static_cast<char16_t>(1 + 2 * int(kind)); }
+constexpr char16_t word_end(script kind) { return static_cast<char16_t>(word_start(kind) + 1); }
+
+/// A run of letters in one script.
+struct word {
+  static constexpr std::size_t most_letters = 62;
+
+  detail::script script;
+  std::size_t letters;
+  bool ascii;
+  int form_cost;     ///< For its letter case, marks and variant forms, in any language.
+  int generic_cost;  ///< For its letters in a language with no model.
+  std::array<char16_t, most_letters + 2> buffer;
+
+  /// The folded letters, between boundary symbols if the script has spaces.
+  [[nodiscard]] std::span<const char16_t> symbols() const {
+    return model_of(script).spaced ? std::span(buffer.data(), letters + 2)
+                                   : std::span(buffer.data() + 1, letters);
+  }
+};
+
+/// Reads the word that `text` starts with, and returns how many characters it took.
+std::size_t read_word(const character_table& characters, std::u32string_view text, word& found);
+
+}  // namespace autoconv::detail
