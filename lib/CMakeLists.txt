@@ -1,0 +1,63 @@
+set(tables "${CMAKE_CURRENT_BINARY_DIR}/tables.bin")
+add_custom_command(OUTPUT "${tables}" COMMAND autoconv-tables "${tables}" DEPENDS autoconv-tables VERBATIM)
+
+add_library(autoconv_objects OBJECT
+  convert/codec.cpp
+  convert/converter.cpp
+  convert/fault.cpp
+  convert/icu_codec.cpp
+  convert/pipeline.cpp
+  convert/stateless.cpp
+  convert/substitute.cpp
+  detect/binary.cpp
+  detect/census.cpp
+  detect/detector.cpp
+  detect/escapes.cpp
+  detect/evidence.cpp
+  detect/jury.cpp
+  detect/line_router.cpp
+  detect/opening.cpp
+  detect/priors.cpp
+  detect/router.cpp
+  detect/scoring.cpp
+  detect/subset.cpp
+  detect/words.cpp
+  encoding/corrections.cpp
+  encoding/encoding.cpp
+  encoding/mapping.cpp
+  encoding/shifted.cpp
+  markup/declarations.cpp
+  markup/tags.cpp
+  simd/kernels.cpp
+  stream/istream.cpp
+  stream/reader.cpp
+  stream/relabeler.cpp
+  stream/transcoder.cpp
+)
+autoconv_configure(autoconv_objects)
+autoconv_embed(autoconv_objects autoconv_derived_tables "${tables}")
+autoconv_embed(autoconv_objects autoconv_model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
+set_target_properties(autoconv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(autoconv_objects PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(autoconv_objects PUBLIC ICU::uc Boost::headers)
+# Highway's headers without its library: see simd/kernels.cpp.
+target_include_directories(autoconv_objects SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+
+# The library as users link it, static or shared.
+add_library(autoconv $<TARGET_OBJECTS:autoconv_objects>)
+add_library(autoconv::autoconv ALIAS autoconv)
+target_compile_features(autoconv PUBLIC cxx_std_20)
+target_include_directories(autoconv PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(autoconv PUBLIC Boost::headers PRIVATE ICU::uc)
+set_target_properties(autoconv PROPERTIES VERSION ${PROJECT_VERSION}
+                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# The same code with its internal headers, for our programs and tests.
+add_library(autoconv_internal STATIC)
+target_link_libraries(autoconv_internal PUBLIC autoconv_objects)
+
+if(AUTOCONV_BUILD_PROGRAMS)
+  add_subdirectory(files)
+endif()

@@ -1,0 +1,7 @@
+# Safe reading and writing of files, shared by the programs. It needs no other library.
+add_library(autoconv_files STATIC
+  file.cpp
+  replacement.cpp
+)
+autoconv_configure(autoconv_files)
+target_include_directories(autoconv_files PUBLIC ..)
