@@ -22,6 +22,7 @@ find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 add_library(autoconv_cli STATIC
   common/command_line.cpp
   common/messages.cpp
+  common/progress.cpp
 )
 autoconv_configure(autoconv_cli)
 target_compile_definitions(autoconv_cli PRIVATE AUTOCONV_VERSION="${PROJECT_VERSION}")
