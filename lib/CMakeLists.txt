@@ -33,6 +33,7 @@ add_library(autoconv_objects OBJECT
   stream/reader.cpp
   stream/relabeler.cpp
   stream/transcoder.cpp
+  url/percent.cpp
 )
 autoconv_configure(autoconv_objects)
 autoconv_embed(autoconv_objects autoconv_derived_tables "${tables}")
