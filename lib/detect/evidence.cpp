@@ -9,7 +9,7 @@ namespace autoconv::detail {
 namespace {
 
 // Twice the cost of a damaged byte, so that one never rules an encoding out.
-constexpr int beam = nats(40);
+constexpr int beam = nats(44);
 constexpr int highest_cost = nats(1000);
 
 // Bytes that cost more than this in every reading are noise, and say little about any of them.
@@ -20,8 +20,11 @@ constexpr int noise_discount = 4;
 // The ASCII around a dispute is often code, markup or English, whatever language the rest is in.
 constexpr int english_context = nats(3);
 constexpr int unrelated_context = nats(13);
-constexpr int other_script_context = nats(7);
+constexpr int unknown_language_context = nats(6);
+// Latin words around a letter or two are seldom the only text in another script.
+constexpr int stray_script = nats(4);
 
+constexpr int most_context_words = 24;
 constexpr std::size_t screened_bytes = 12;
 
 /// Returns the length of the text.
@@ -93,7 +96,7 @@ void evidence::add(std::string_view text, bool cut) {
     const std::string_view token = text.substr(start, end - start);
     if (high) {
       add_token(token, cut && end == text.size());
-    } else if (context_words_left_ > 0 && (start == 0 || text[start - 1] != '<') &&
+    } else if (context_words_ < most_context_words && (start == 0 || text[start - 1] != '<') &&
                (start == 0 || text[start - 1] != '/') && (end == text.size() || text[end] != '=')) {
       add_context(token);
     }
@@ -131,12 +134,14 @@ void evidence::add_context(std::string_view word) {
   }
   const std::int16_t best = narrow(lowest(context_));
   for (std::int16_t& cost : context_) cost = narrow(cost - best);
-  --context_words_left_;
+  ++context_words_;
 }
 
 void evidence::add_token(std::string_view token, bool cut) {
   for (const char c : token) {
-    if (is_high(c)) seen_.add(static_cast<std::uint8_t>(c));
+    if (!is_high(c)) continue;
+    seen_.add(static_cast<std::uint8_t>(c));
+    ++high_bytes_;
   }
   // A long ASCII start is the same in every reading.
   const auto first_high =
@@ -216,8 +221,11 @@ lane_costs evidence::context_costs() const {
       narrow(std::min(context_[english_lane] + english_context, unrelated_context));
   lane_costs costs = context_;
   for (std::int16_t& cost : costs) cost = std::min(cost, most);
-  for (std::size_t lane = model_of(script::latin).lanes; lane < lane_count; ++lane) {
-    costs[lane] = std::min(costs[lane], narrow(other_script_context));
+  costs[other_lane] = std::min(costs[other_lane], narrow(unknown_language_context));
+  if (high_bytes_ <= 2 && context_words_ >= 2) {
+    for (std::size_t lane = model_of(script::latin).lanes; lane < other_lane; ++lane) {
+      costs[lane] = narrow(costs[lane] + stray_script);
+    }
   }
   return costs;
 }

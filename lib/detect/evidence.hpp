@@ -36,6 +36,7 @@ class evidence {
   [[nodiscard]] encoding_set live() const { return live_; }
   /// The bytes above ASCII in all that was added.
   [[nodiscard]] const high_byte_set& seen() const { return seen_; }
+  [[nodiscard]] std::size_t high_bytes() const { return high_bytes_; }
   [[nodiscard]] std::size_t scored_tokens() const { return scored_tokens_; }
   /// The cost of the likeliest pair for the tokens that were scored.
   [[nodiscard]] int best_cost() const { return spent_; }
@@ -56,7 +57,8 @@ class evidence {
   encoding_set live_;
   std::array<lane_costs, candidate_count> costs_;  ///< Only the rows of the live are set.
   lane_costs context_{};
-  int context_words_left_ = 24;
+  int context_words_ = 0;
+  std::size_t high_bytes_ = 0;
   int spent_ = 0;
   std::size_t scored_tokens_ = 0;
   high_byte_set seen_;

@@ -57,9 +57,7 @@ void jury::hear(std::string_view text, bool cut, std::uint64_t offset) {
   const high_byte_set open = open_bytes_;
   heard_->add(text, cut);
   for (const char c : text) {
-    if (!is_high(c)) continue;
-    open_bytes_.add(static_cast<std::uint8_t>(c));
-    ++high_bytes_;
+    if (is_high(c)) open_bytes_.add(static_cast<std::uint8_t>(c));
   }
   if (heard_->scored_tokens() == scored && open.bits == open_bytes_.bits) return;
   ranked_ = heard_->rank(open_bytes_);
@@ -80,7 +78,6 @@ void jury::forget() {
   heard_.reset();
   ranked_.reset();
   open_bytes_ = {};
-  high_bytes_ = 0;
   passage_.clear();
 }
 
@@ -104,8 +101,8 @@ void jury::note_utf8_lines() {
 jury::standing jury::stands() {
   if (!ranked_) ranked_ = heard().rank(open_bytes_);
   const reading& best = ranked_->best();
-  return {provisional(ranked_->probability(best)) >= threshold_, best.candidate == utf8_index,
-          high_bytes_ < 2};
+  return {provisional(ranked_->probability(best)) >= threshold_, ranked_->count == 1,
+          best.candidate == utf8_index, legacy_ == nullptr && heard_->high_bytes() < 2};
 }
 
 const encoding_row& jury::choose(bool final) {

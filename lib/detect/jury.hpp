@@ -32,6 +32,7 @@ class jury {
   /// How sure it is of the text heard since the last choice, given that more may come.
   struct standing {
     bool sure;
+    bool unrivalled;
     bool utf8;
     /// It rests on a single byte, which may be damage.
     bool lone;
@@ -67,8 +68,7 @@ class jury {
   bool utf8_lines_ = false;
 
   std::optional<evidence> heard_;
-  high_byte_set open_bytes_;  ///< Heard since the last choice.
-  std::size_t high_bytes_ = 0;
+  high_byte_set open_bytes_;       ///< Heard since the last choice.
   std::optional<ranking> ranked_;  ///< Of the open bytes, while nothing has changed.
   std::string passage_;
   std::uint64_t passage_offset_ = 0;

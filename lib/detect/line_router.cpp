@@ -171,7 +171,7 @@ bool line_router::hear_window(const context& now, std::string_view rest) {
   if (!extent) return false;
   hear(now, *extent, kind::disputed);
   if (extent->cut && jury_.needs_alignment()) line_ = line::rest_of_token;
-  consult(now);
+  consult(now, extent->size == rest.size() || ends_line(rest[extent->size]));
   return true;
 }
 
@@ -195,9 +195,10 @@ void line_router::hear(const context& now, window extent, kind as) {
   read_declaration(now.head.substr(0, cursor_));
 }
 
-void line_router::consult(const context& now) {
+void line_router::consult(const context& now, bool line_ended) {
   const jury::standing standing = jury_.stands();
-  if (standing.sure && (!standing.lone || standing.utf8)) {
+  // The rest of a line is on its way, so it is worth waiting for.
+  if (standing.sure && (line_ended || standing.unrivalled) && (!standing.lone || standing.utf8)) {
     settle(now, false);
     return;
   }

@@ -67,7 +67,7 @@ class line_router {
   void accept_utf8(const context& now, const census& count);
   void start_legacy();
   void hear(const context& now, window extent, kind as);
-  void consult(const context& now);
+  void consult(const context& now, bool line_ended);
   void settle(const context& now, bool final);
   void read_declaration(std::string_view head);
   void pass(const context& now, std::size_t size, kind as);

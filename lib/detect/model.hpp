@@ -34,8 +34,18 @@ enum class character_kind : std::uint8_t {
   damage,
 };
 
+/// What a box-drawing character offers to its neighbour on one side.
+enum class box_edge : std::uint8_t { none, line, double_line, block };
+
+constexpr char16_t box_edges(box_edge left, box_edge right) {
+  return static_cast<char16_t>(static_cast<unsigned>(left) << 8 | static_cast<unsigned>(right));
+}
+constexpr bool boxes_join(char16_t first, char16_t second) {
+  return (first & 0xFF) != 0 && (first & 0xFF) == second >> 8;
+}
+
 struct character_info {
-  char16_t folded;  ///< What the n-grams call it; 0 for itself.
+  char16_t folded;  ///< What the n-grams call it; 0 for itself. For a box, its edges.
   character_kind kind;
   detail::script script;
   /// Of a symbol or mark; or of a letter in a language with no model.
@@ -73,8 +83,8 @@ class character_table {
     const auto info = [](character_kind kind, detail::script script, double cost) {
       return character_info{0xFFFF, kind, script, static_cast<std::uint8_t>(nats(cost)), 0};
     };
-    if (code == sequence::incomplete) return info(character_kind::damage, script::unmodelled, 12);
-    if (code >= sequence::malformed) return info(character_kind::damage, script::unmodelled, 20);
+
+    if (code >= sequence::malformed) return info(character_kind::damage, script::unmodelled, 22);
     if (code < 0x1D000) return info(character_kind::caseless, script::unmodelled, 10);
     if (code < 0x20000) return info(character_kind::separator, script::unmodelled, 9);  // emoji
     if (code < 0x34000) return info(character_kind::caseless, script::cjk, 13);

@@ -28,19 +28,35 @@ constexpr std::array<mark, 6> marks{{
 constexpr std::size_t first_wide = index_named("UTF-16LE");
 constexpr encoding_set wide_encodings = encoding_set{15} << first_wide;
 
-constexpr int unmarked_wide = nats(3);
-// Garbling ASCII is far worse than missing two or three ideographs whose bytes are printable.
-constexpr int printable_wide = nats(9);
+constexpr int unmarked_wide = nats(1);
+// Two or three ideographs can have bytes that are all printable ASCII.
+constexpr int printable_wide = nats(1.5);
+constexpr int identifier_wide = nats(4.5);
 constexpr int marked_wide = nats(-25);
 constexpr int random_byte = nats(5.55);
 constexpr int random_data = nats(24);
-constexpr int most_per_ascii_byte = nats(4.4);
+constexpr int lone_return = nats(9);
+constexpr int odd_joint = nats(2.5);
+// Identifiers can be random letters and digits.
+constexpr int most_per_ascii_byte = nats(4.1);
 
 // The quick test compares a running cost as UTF-16 with what such bytes cost as bytes.
 constexpr int hopeless = nats(15);
+constexpr int half_a_pair = nats(8);
 constexpr int convincing = nats(-60);
 
 constexpr bool is_printable(char c) { return (c >= ' ' && c <= '~') || is_space(c); }
+
+constexpr bool is_identifier(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return is_alnum(c) || c == '_'; });
+}
+
+// Rules of dashes and the like are cheap to score as anything, so they prove nothing.
+bool is_varied_cjk(std::u32string_view text) {
+  return text.size() > 1 && std::adjacent_find(text.begin(), text.end()) == text.end() &&
+         std::all_of(text.begin(), text.end(),
+                     [](char32_t code) { return code >= 0x3040 && code < 0x7F00; });
+}
 
 constexpr int usual_cost(char c) {
   if (is_high(c)) return nats(5.25);
@@ -55,12 +71,17 @@ class quick_test {
 
   void add(std::string_view unit) {
     const char32_t code = layout_of(row->form).read_unit(unit);
-    balance += (is_surrogate(code) ? nats(8) : lone_cost(code)) - usual_cost(unit[0]) -
-               usual_cost(unit[1]);
+    const bool is_trail = is_surrogate(code) && code >= 0xDC00;
+    const int cost = is_trail != after_lead ? lone_cost(sequence::malformed)
+                     : is_surrogate(code)   ? half_a_pair
+                                            : lone_cost(code);
+    after_lead = is_surrogate(code) && !is_trail;
+    balance += cost - usual_cost(unit[0]) - usual_cost(unit[1]);
   }
 
   const encoding_row* row;
   int balance;
+  bool after_lead = false;
 };
 
 /// Null for bytes; nothing if it takes the full test.
@@ -72,9 +93,11 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
   };
   std::array<quick_test, 2> orders{start(first_wide), start(first_wide + 1)};
   bool printable = true;
+  bool has_control = false;
   bool has_zero = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     printable &= is_printable(text[at]);
+    has_control |= !is_printable(text[at]) && !is_high(text[at]);
     has_zero |= text[at] == 0;
     if (at % 2 == 1) {
       for (quick_test& order : orders) order.add(text.substr(at - 1, 2));
@@ -82,13 +105,24 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
     const bool little = orders[0].balance <= orders[1].balance;
     const quick_test& leader = orders[little ? 0 : 1];
     const int lead = orders[little ? 1 : 0].balance - leader.balance;
-    if (leader.balance < convincing && lead > hopeless && known.allows(*leader.row))
+    if ((has_control || marked != nullptr) && leader.balance < convincing && lead > hopeless &&
+        known.allows(*leader.row))
       return leader.row;
     if (leader.balance > hopeless && !has_zero) return nullptr;
     // A short first line on a live pipe must not wait for the next.
     if (text[at] == '\n' && at > 0 && printable && leader.balance > 0) return nullptr;
   }
   return std::nullopt;
+}
+
+// Of the separator that `text` starts with. Most punctuation seldom runs straight into a letter.
+int separator_cost(std::string_view text) {
+  const int cost = lone_cost(byte_at(text, 0));
+  if (text.size() == 1 || is_space(text[1])) return cost;
+  if (text[0] == '\r') return lone_return;
+  return std::string_view(" \n\"'(,-./<=").find(text[0]) == std::string_view::npos
+             ? cost + odd_joint
+             : cost;
 }
 
 int cost_as_bytes(std::string_view text, bool last, const priors& known) {
@@ -99,11 +133,12 @@ int cost_as_bytes(std::string_view text, bool last, const priors& known) {
     const std::string_view token(text.begin(),
                                  std::find_if(text.begin(), text.end(), is_separator));
     if (token.empty()) {
-      cost += lone_cost(byte_at(text, 0));
+      cost += separator_cost(text);
     } else if (std::none_of(token.begin(), token.end(), is_high)) {
       const std::string_view start = token.substr(0, longest_scored_text);
-      cost += std::min(best_cost(std::u32string(start.begin(), start.end())),
-                       most_per_ascii_byte * static_cast<int>(token.size()));
+      const int as_words = best_cost(std::u32string(start.begin(), start.end()));
+      const int as_identifier = most_per_ascii_byte * static_cast<int>(token.size());
+      cost += is_identifier(token) ? std::min(as_words, as_identifier) : as_words;
     }
     text.remove_prefix(std::max<std::size_t>(token.size(), 1));
   }
@@ -123,12 +158,20 @@ opening test_fully(std::string_view head, bool last, opening found, const priors
         {has_candidates ? std::min(as_data, cost_as_bytes(head, last, known)) : as_data, nullptr});
   }
   const bool printable = std::all_of(head.begin(), head.end(), is_printable);
+  const int unmarked = is_identifier(head) ? identifier_wide
+                       : printable         ? printable_wide
+                                           : unmarked_wide;
   for_each_in(known.allowed() & wide_encodings, [&](std::size_t index) {
     const encoding_row& row = encoding_table[index];
     const bool marked = &row == found.marked;
-    const int prior = marked ? marked_wide : printable ? printable_wide : unmarked_wide;
+    const int prior = marked ? marked_wide : unmarked;
     const std::u32string text = read_wide(head.substr(marked ? found.mark_size : 0), row, last);
-    choices.push_back({prior - known.bonus(index) + best_cost(text), &row});
+    if (printable && !choices.empty() && choices[0].row == nullptr && !is_varied_cjk(text)) return;
+    // Damage must also account for the bytes that it hides.
+    const auto damaged =
+        static_cast<int>(std::count(text.begin(), text.end(), sequence::malformed));
+    const int hidden = damaged * static_cast<int>(layout_of(row.form).width - 1) * random_byte;
+    choices.push_back({prior - known.bonus(index) + best_cost(text) + hidden, &row});
   });
   std::stable_sort(choices.begin(), choices.end(),
                    [](const choice& a, const choice& b) { return a.cost < b.cost; });

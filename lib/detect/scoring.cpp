@@ -18,8 +18,10 @@ constexpr int unspaced_run = nats(2);
 constexpr int script_change = nats(10);
 constexpr int cjk_beside_latin = nats(4);
 constexpr int wide_symbol_elsewhere = nats(6);
-constexpr int repeated_symbol = nats(0.75);
-constexpr int box_beside_box = nats(3);
+constexpr int repeated_symbol = nats(1.5);
+constexpr int repeated_sign = nats(4);
+constexpr int joined_box = nats(-6);
+constexpr int unattached_suffix = nats(3);
 constexpr int sign_beside_digit = nats(-2.5);
 constexpr int stray_mark = nats(9);
 constexpr int digit_beside_cjk = nats(0.5);
@@ -94,9 +96,11 @@ class layout_cost {
     } else if (after_word_) {
       cost += info.kind == character_kind::digit ? digit_beside_cjk : 0;
     } else if (code == symbol_ && info.kind < character_kind::unusable) {
-      cost = repeated_symbol;
+      cost = is_numeric_sign(info.kind) ? repeated_sign : repeated_symbol;
     } else if (info.kind == character_kind::box && symbol_kind_ == character_kind::box) {
-      cost = box_beside_box;
+      cost += boxes_join(box_edges_, info.folded) ? joined_box : 0;
+    } else if (info.kind == character_kind::suffix && symbol_ == U' ') {
+      cost += unattached_suffix;
     } else if ((is_numeric_sign(info.kind) && symbol_kind_ == character_kind::digit) ||
                (is_numeric_sign(symbol_kind_) && info.kind == character_kind::digit)) {
       cost += sign_beside_digit;
@@ -104,6 +108,7 @@ class layout_cost {
     after_word_ = false;
     symbol_ = code;
     symbol_kind_ = info.kind;
+    box_edges_ = info.folded;
     return cost;
   }
 
@@ -112,6 +117,7 @@ class layout_cost {
   script script_ = script::latin;
   char32_t symbol_ = ' ';
   character_kind symbol_kind_ = character_kind::separator;
+  char16_t box_edges_ = 0;
   bool symbol_follows_letter_ = false;
 };
 

@@ -6,8 +6,11 @@ namespace {
 constexpr int lower_case = nats(0.25);
 constexpr int title_case = nats(1.6);
 constexpr int upper_case = nats(3.75);
-constexpr int mixed_case = nats(5);
+constexpr int mixed_identifier = nats(4.5);
+constexpr int mixed_case = nats(7);
 constexpr int case_change = nats(2.5);
+// Greek capitals take an accent only at the start of a word.
+constexpr int inner_greek_accent = nats(6);
 constexpr int first_look_alike = nats(8);
 constexpr int further_look_alike = nats(2);
 constexpr int repeated_letter = nats(1.5);
@@ -44,10 +47,11 @@ class case_pattern {
     ++cased_;
   }
 
-  [[nodiscard]] int cost() const {
+  [[nodiscard]] int cost(bool ascii) const {
     if (uppers_ == 0) return lower_case;
     if (uppers_ == 1 && starts_upper_) return title_case;
-    return uppers_ == cased_ ? upper_case : mixed_case + case_change * changes_;
+    if (uppers_ == cased_) return upper_case;
+    return (ascii ? mixed_identifier : mixed_case) + case_change * changes_;
   }
 
  private:
@@ -85,6 +89,7 @@ std::size_t read_word(const character_table& characters, std::u32string_view tex
     }
     all_bits |= code;
     pattern.add(info.kind);
+    if (at > 0 && code >= u'Ά' && code <= u'Ώ') form_cost += inner_greek_accent;
     // A long run of one letter is a rule or a shout, not a word that many times more unlikely.
     if (at >= 2 && code == text[at - 1] && code == text[at - 2]) {
       form_cost += repeated_letter + info.variant_cost;
@@ -97,7 +102,7 @@ std::size_t read_word(const character_table& characters, std::u32string_view tex
   found.script = kind;
   found.letters = letters;
   found.ascii = all_bits < 0x80;
-  found.form_cost = form_cost + pattern.cost();
+  found.form_cost = form_cost + pattern.cost(found.ascii);
   found.generic_cost = generic_cost;
   found.buffer[0] = word_start(kind);
   found.buffer[letters + 1] = word_end(kind);

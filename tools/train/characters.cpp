@@ -6,6 +6,7 @@
 #include <unicode/uspoof.h>
 
 #include <map>
+#include <string>
 #include <string_view>
 
 namespace autoconv::train {
@@ -41,8 +42,8 @@ constexpr auto symbol_groups = std::to_array<symbol_group>({
     {U"→←↑↓■□●○◆◇▲△▼▽★☆✓✔√≤≥≠≈∞", kind::symbol, 10.5}, {U"\uFFFD", kind::separator, 9},
     {U"¤¦¨¬¯¶¸‡ˆ˜ˇ˘˙˚˛˝ƒ", kind::symbol, 13.5},
     {U"，。", kind::wide_symbol, 2.75}, {U"、\u3000", kind::wide_symbol, 4},
-    {U"：（）《》「」！？；・", kind::wide_symbol, 5.25},
-    {U"『』【】〈〉～〜－％．／※①②③④⑤‧℃｡｢｣､･", kind::wide_symbol, 7.5},
+    {U"：（）！？；・", kind::wide_symbol, 5.25}, {U"《》「」", kind::wide_symbol, 6},
+    {U"『』【】〈〉～〜∼－％．／※①②③④⑤‧℃｡｢｣､･", kind::wide_symbol, 7.5},
 });
 // clang-format on
 
@@ -96,7 +97,7 @@ character_info classify_half_width_kana(UChar32 code) {
   UErrorCode error = U_ZERO_ERROR;
   std::array<UChar, 4> full{};
   unorm2_getDecomposition(unorm2_getNFKCInstance(&error), code, full.data(), full.size(), &error);
-  return make(kind::caseless, script::cjk, 8, full[0], 1);
+  return make(kind::caseless, script::cjk, 8, full[0], 0.75);
 }
 
 character_info classify_letter(UChar32 code) {
@@ -108,20 +109,40 @@ character_info classify_letter(UChar32 code) {
   const bool has_capital = u_toupper(code) != code;  // the sharp s stands in capitals too
   const kind type = u_isupper(code) != 0 ? kind::upper : has_capital ? kind::lower : kind::caseless;
   const double cost = code < 0x80                ? 3.1
-                      : !is_recommended(code)    ? 7.5
+                      : !is_recommended(code)    ? (code < 0x800 ? 7.5 : 9.5)
                       : writing == script::latin ? 5.5
                                                  : 3.9;
   return make(type, writing, cost, folded == code ? char16_t{0} : folded);
+}
+
+character_info classify_box(UChar32 code) {
+  using detail::box_edge;
+  if (code >= 0x2580)
+    return make(kind::box, script::unmodelled, 11,
+                detail::box_edges(box_edge::block, box_edge::block));
+  std::array<char, 128> buffer{};
+  UErrorCode error = U_ZERO_ERROR;
+  u_charName(code, U_UNICODE_CHAR_NAME, buffer.data(), buffer.size() - 1, &error);
+  const std::string_view name = buffer.data();
+  const auto has = [&](const std::string& part) { return name.find(part) != std::string::npos; };
+  const auto edge = [&](const std::string& side) {
+    const std::string arm = has(side) ? side : "HORIZONTAL";
+    if (!has(arm)) return box_edge::none;
+    return has("DRAWINGS DOUBLE") || has(arm + " DOUBLE") ? box_edge::double_line : box_edge::line;
+  };
+  const double cost = has("SINGLE") ? 13.5 : has(" AND ") ? 11.5 : 9.5;
+  return make(kind::box, script::unmodelled, cost, detail::box_edges(edge("LEFT"), edge("RIGHT")));
 }
 
 character_info classify_symbol(UChar32 code, std::uint32_t category) {
   if ((category & (U_GC_CC_MASK | U_GC_CO_MASK | U_GC_CN_MASK | U_GC_CS_MASK)) != 0) {
     return make(kind::unusable, script::unmodelled, code == 0 ? 11 : code < 0x80 ? 14 : 20);
   }
-  if (code >= 0x2500 && code < 0x25A0) return make(kind::box, script::unmodelled, 10);
+  if (code >= 0x2500 && code < 0x25A0) return classify_box(code);
   if (code >= 0xFF00 && code < 0xFF5F && (category & (U_GC_L_MASK | U_GC_N_MASK)) != 0) {
     return make(kind::wide_symbol, script::unmodelled, (category & U_GC_N_MASK) != 0 ? 6 : 7.5);
   }
+  if (code > 0x3130 && code < 0x3164) return make(kind::wide_symbol, script::unmodelled, 8.5);
   if ((code >= 0x2E80 && code < 0x3400) || (code >= 0xFE10 && code < 0xFFF0)) {
     return make(kind::wide_symbol, script::unmodelled, 11.5);
   }
@@ -149,9 +170,9 @@ character_info classify(UChar32 code) {
   }
   if (code == 0x640) return make(kind::mark, script::arabic, 5);  // the tatweel stretches a word
   const bool full_width = code >= 0xFF00 && code < 0xFF5F;
-  const bool bopomofo = code >= 0x3100 && code < 0x3130;
+  const bool phonetic = code >= 0x3100 && code < 0x3190;  // bopomofo and jamo stand alone
   if ((category & (U_GC_L_MASK | U_GC_M_MASK)) != 0 && writing != script::unmodelled &&
-      !full_width && !bopomofo) {
+      !full_width && !phonetic) {
     return classify_letter(code);
   }
   return classify_symbol(code, category);

@@ -78,8 +78,11 @@ double language_model::left_over(gram_key context) const {
 
 // The model's space goes where encodings are hard to tell apart. ASCII only tells the language.
 double language_model::importance(gram_key key) const {
-  if (script_ == script::latin) return (key & 0xFF80FF80FF80FF80) != 0 ? 4 : 0.1;
-  return script_ == script::cjk ? 2 : script_ == script::cyrillic ? 0.15 : 0.3;
+  if (script_ == script::latin) return (key & 0xFF80FF80FF80FF80) != 0 ? 3 : 0.08;
+  return script_ == script::cjk        ? 4
+         : script_ == script::cyrillic ? 0.12
+         : script_ == script::thai     ? 0.6
+                                       : 0.3;
 }
 
 void language_model::estimate() {
