@@ -33,7 +33,18 @@ add_library(autoconv_objects OBJECT
   stream/reader.cpp
   stream/relabeler.cpp
   stream/transcoder.cpp
+  url/component.cpp
+  url/encode.cpp
+  url/history.cpp
+  url/judge.cpp
+  url/keywords.cpp
+  url/notes.cpp
   url/percent.cpp
+  url/rewriter.cpp
+  url/sites.cpp
+  url/syntax.cpp
+  url/unescaped.cpp
+  url/url_reader.cpp
 )
 autoconv_configure(autoconv_objects)
 autoconv_embed(autoconv_objects autoconv_derived_tables "${tables}")

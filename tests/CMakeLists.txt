@@ -33,3 +33,4 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(cli)
+add_subdirectory(url)

@@ -23,6 +23,7 @@ add_library(autoconv_cli STATIC
   common/command_line.cpp
   common/messages.cpp
   common/progress.cpp
+  common/streams.cpp
 )
 autoconv_configure(autoconv_cli)
 target_compile_definitions(autoconv_cli PRIVATE AUTOCONV_VERSION="${PROJECT_VERSION}")
@@ -35,6 +36,12 @@ autoconv_program(autoconv
   autoconv/detect_files.cpp
   autoconv/main.cpp
   autoconv/outcome.cpp
-  autoconv/streams.cpp
   autoconv/transfer.cpp
+)
+
+autoconv_program(autoconv-url
+  autoconv-url/encode.cpp
+  autoconv-url/filters.cpp
+  autoconv-url/keywords.cpp
+  autoconv-url/main.cpp
 )

@@ -7,3 +7,4 @@
 #include <autoconv/filter.hpp>
 #include <autoconv/stream.hpp>
 #include <autoconv/transcoder.hpp>
+#include <autoconv/url.hpp>

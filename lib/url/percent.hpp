@@ -48,16 +48,22 @@ inline constexpr byte_set url_bytes = fragment_bytes.with("#[]");
 /// Escapes only the bytes above ASCII.
 inline constexpr byte_set ascii_bytes = byte_set().with_range(0, 0x7F);
 
+inline constexpr auto hex_values = [] {
+  std::array<std::int8_t, 256> values{};
+  values.fill(-1);
+  for (std::int8_t value = 0; value < 16; ++value) {
+    values[byte_at("0123456789abcdef", value)] = values[byte_at("0123456789ABCDEF", value)] = value;
+  }
+  return values;
+}();
+
 /// The value of `digits` hex digits of either case at `at`, or -1 if they are not all there.
 constexpr int hex_at(std::string_view text, std::size_t at, std::size_t digits) {
   if (at + digits > text.size()) return -1;
   int value = 0;
-  for (const char c : text.substr(at, digits)) {
-    const char lower = to_lower(c);
-    if (!is_digit(c) && (lower < 'a' || lower > 'f')) return -1;
-    value = value * 16 + (is_digit(c) ? c - '0' : lower - 'a' + 10);
-  }
-  return value;
+  for (std::size_t next = at; next < at + digits; ++next)
+    value = value * 16 | hex_values[byte_at(text, next)];
+  return std::max(value, -1);
 }
 
 /// The byte of the `%XX` that starts at `at`, or -1 if there is none.

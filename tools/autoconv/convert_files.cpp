@@ -4,13 +4,13 @@
 #include <system_error>
 
 #include "autoconv/outcome.hpp"
-#include "autoconv/streams.hpp"
 #include "autoconv/transfer.hpp"
+#include "common/streams.hpp"
 
 namespace autoconv::cli {
 
 exit_status convert_files(const settings& wanted) {
-  destination output(wanted);
+  destination output(wanted.output, wanted.inputs);
   options conversion = wanted.conversion;
   exit_status status = exit_status::exact;
   bool lost_text = false;

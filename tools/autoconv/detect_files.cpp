@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "autoconv/outcome.hpp"
-#include "autoconv/streams.hpp"
+#include "common/streams.hpp"
 
 namespace autoconv::cli {
 namespace {
@@ -85,7 +85,7 @@ std::string explanation(std::string_view name, const detection& found) {
 }  // namespace
 
 exit_status detect_files(const settings& wanted) {
-  destination output(wanted);
+  destination output(wanted.output, wanted.inputs);
   if (output.replaces_input()) throw std::invalid_argument("the report would overwrite an input");
   std::vector<char> buffer(std::size_t{1} << 16);
   exit_status status = exit_status::exact;
@@ -125,7 +125,7 @@ exit_status list_encodings() {
     for (const std::string_view label : one.labels()) (text += ' ') += label;
     text += '\n';
   }
-  destination output({});
+  destination output;
   output.write(text);
   output.finish(true);
   return exit_status::exact;

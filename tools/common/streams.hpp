@@ -1,12 +1,12 @@
-// The command's inputs and its one output.
+// A command's inputs and its one output.
 #pragma once
 
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "autoconv/settings.hpp"
 #include "files/replacement.hpp"
 
 namespace autoconv::cli {
@@ -26,7 +26,8 @@ class output_error : public std::runtime_error {
 /// `finish`, and only if everything went well.
 class destination {
  public:
-  explicit destination(const settings& wanted);
+  /// An empty name or "-" is standard output.
+  explicit destination(std::string name = {}, const std::vector<std::string>& inputs = {});
 
   void write(std::string_view bytes);
   /// Returns false if it left an input as it was.

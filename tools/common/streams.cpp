@@ -1,4 +1,4 @@
-#include "autoconv/streams.hpp"
+#include "common/streams.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -15,10 +15,10 @@ bool same_regular_file(const struct stat& a, const struct stat& b) {
   return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-bool is_an_input(const settings& wanted) {
+bool is_an_input(const std::string& path, const std::vector<std::string>& inputs) {
   struct stat output {};
-  if (stat(wanted.output.c_str(), &output) != 0) return false;
-  return std::any_of(wanted.inputs.begin(), wanted.inputs.end(), [&](const std::string& name) {
+  if (stat(path.c_str(), &output) != 0) return false;
+  return std::any_of(inputs.begin(), inputs.end(), [&](const std::string& name) {
     struct stat input {};
     return (name == "-" ? fstat(STDIN_FILENO, &input) : stat(name.c_str(), &input)) == 0 &&
            same_regular_file(input, output);
@@ -56,12 +56,13 @@ void destination::guarded(Action action) {
   }
 }
 
-destination::destination(const settings& wanted) : name_(wanted.output) {
+destination::destination(std::string name, const std::vector<std::string>& inputs)
+    : name_(std::move(name)) {
   if (name_.empty() || name_ == "-") {
     name_ = "standard output";
     guarded([&] { direct_ = files::file::duplicate(STDOUT_FILENO); });
     widen_if_pipe(*direct_);
-  } else if (is_an_input(wanted)) {
+  } else if (is_an_input(name_, inputs)) {
     guarded([&] {
       replacement_.emplace(std::filesystem::canonical(name_), S_IRUSR | S_IWUSR);
       replacement_->take_metadata_from(files::file::open(name_, O_RDWR));
