@@ -265,7 +265,12 @@ bool judge::is_text(const unescaped& component, const sample& text, const hearin
   if (alphabetic && (count.boxes > 0 || count.disturbing > 0 || best.found.confidence < 0.5))
     return false;
   if (percentage && &row != &row_named("windows-1252")) return false;
-  if (text.doubtful || percentage) return best.cost <= text.limit(convincing);
+  if (count.cut && count.characters < 2) return false;
+  // Padding, such as %FF%FF%FF.
+  if (alphabetic && text.bytes.size() > 1 &&
+      text.bytes.find_first_not_of(text.bytes[0]) == std::string_view::npos)
+    return false;
+  if (text.doubtful || percentage || count.cut) return best.cost <= text.limit(convincing);
   if (!alphabetic) return best.cost <= text.limit(passable_ideographs);
   // Nearly any bytes spell letters in some alphabet.
   const bool known = text.other_bytes > 0 || history_.has(index_of(row));
