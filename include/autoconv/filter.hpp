@@ -8,6 +8,7 @@
 #include <boost/iostreams/read.hpp>
 #include <boost/iostreams/write.hpp>
 
+#include <cerrno>
 #include <exception>
 #include <ios>
 #include <memory>
@@ -171,7 +172,16 @@ class output_filter {
 
   template <typename Sink>
   void flush_sink(Sink& device) {
-    if (!boost::iostreams::flush(device) && !state_->error) {
+    bool flushed = false;
+    if constexpr (requires { device.strict_sync(); }) {
+      // A chain's plain flush hides a full disk. The strict one also fails for any filter that
+      // cannot flush, which only errno tells apart.
+      errno = 0;
+      flushed = device.strict_sync() || errno == 0;
+    } else {
+      flushed = boost::iostreams::flush(device);
+    }
+    if (!flushed && !state_->error) {
       state_->error = std::make_exception_ptr(std::ios_base::failure("cannot flush the sink"));
     }
   }

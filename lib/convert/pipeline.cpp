@@ -14,7 +14,9 @@ bool is_unicode(encoding target) {
 }
 
 /// Decodes `bytes` again, a byte at a time, to find where a position in their text came from.
-std::size_t source_position(const decoder& before, std::string_view bytes, std::size_t position) {
+/// A decoder that `keeps_partial` sequences inside has only finished one when it writes.
+std::size_t source_position(const decoder& before, std::string_view bytes, std::size_t position,
+                            bool keeps_partial) {
   const std::unique_ptr<decoder> replay = before.clone();
   output text;
   std::size_t read = 0;
@@ -23,7 +25,7 @@ std::size_t source_position(const decoder& before, std::string_view bytes, std::
     const std::size_t known = text.spilled().size();
     read += replay->decode(bytes.substr(read, end - read), text, false).read;
     if (text.spilled().size() > position) break;
-    if (text.spilled().size() > known) start = read;
+    if (text.spilled().size() > known || !keeps_partial) start = read;
   }
   return start;
 }
@@ -117,7 +119,7 @@ decoded pipeline::decode_and_forward(std::string_view bytes, bool last) {
   const decoded result = decoder_->decode(bytes, pivot_, last);
   const decoder& before = copy ? *copy : *decoder_;
   const auto locate = [&](std::size_t position) {
-    return offset_ + source_position(before, bytes, position);
+    return offset_ + source_position(before, bytes, position, from_.row().form == form::icu);
   };
   forward(pivot_.spilled(), false, std::cref(locate));
   return result;

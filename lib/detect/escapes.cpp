@@ -45,6 +45,7 @@ std::optional<const encoding_row*> opened_by_tilde(std::string_view rest, bool l
 
 std::optional<const encoding_row*> opened_by_escape(char before, std::string_view rest, bool last) {
   if (rest[0] != '~') return opened_by_esc(rest, last);
+  if (before == 0 && rest.starts_with("~}")) return &row_named("HZ-GB-2312");  // as ICU writes it
   // Compilers underline with tildes; the end of such a line must not wait for the next.
   if (before == '~' && rest.starts_with("~\n")) return nullptr;
   return opened_by_tilde(rest, last);

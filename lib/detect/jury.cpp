@@ -8,7 +8,7 @@ namespace {
 
 // Real GBK pages have whole lines that are valid UTF-8 by chance, and real UTF-8 has stray bytes.
 constexpr int first_switch_to_utf8 = nats(9);
-constexpr int first_switch_to_legacy = nats(5);
+constexpr int first_switch_to_legacy = nats(9);
 
 // Rivals that keep being overruled are heard no longer, which bounds the slow path.
 constexpr int most_choices = 24;

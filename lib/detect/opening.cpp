@@ -41,11 +41,13 @@ constexpr int odd_joint = nats(2.5);
 constexpr int most_per_ascii_byte = nats(4.1);
 
 // The quick test compares a running cost as UTF-16 with what such bytes cost as bytes.
+constexpr int doubtful = nats(4);
 constexpr int hopeless = nats(15);
+constexpr int zero_unit = nats(50);  // as in UTF-32
 constexpr int half_a_pair = nats(8);
 constexpr int convincing = nats(-60);
 
-constexpr bool is_printable(char c) { return (c >= ' ' && c <= '~') || is_space(c); }
+constexpr bool is_printable(char c) { return (c >= ' ' && c <= '~') || is_space(c) || c == '\x1B'; }
 
 constexpr bool is_identifier(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return is_alnum(c) || c == '_'; });
@@ -72,9 +74,10 @@ class quick_test {
   void add(std::string_view unit) {
     const char32_t code = layout_of(row->form).read_unit(unit);
     const bool is_trail = is_surrogate(code) && code >= 0xDC00;
-    const int cost = is_trail != after_lead ? lone_cost(sequence::malformed)
-                     : is_surrogate(code)   ? half_a_pair
-                                            : lone_cost(code);
+    const int cost = code == 0                ? zero_unit
+                     : is_trail != after_lead ? lone_cost(sequence::malformed)
+                     : is_surrogate(code)     ? half_a_pair
+                                              : lone_cost(code);
     after_lead = is_surrogate(code) && !is_trail;
     balance += cost - usual_cost(unit[0]) - usual_cost(unit[1]);
   }
@@ -110,13 +113,15 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
       return leader.row;
     if (leader.balance > hopeless && !has_zero) return nullptr;
     // A short first line on a live pipe must not wait for the next.
-    if (text[at] == '\n' && at > 0 && printable && leader.balance > 0) return nullptr;
+    if (text[at] == '\n' && at > 0 && !has_control && leader.balance > (printable ? 0 : doubtful))
+      return nullptr;
   }
   return std::nullopt;
 }
 
 // Of the separator that `text` starts with. Most punctuation seldom runs straight into a letter.
 int separator_cost(std::string_view text) {
+  if (text.starts_with("\x1B[")) return 0;  // a colour code, paid for by its bracket
   const int cost = lone_cost(byte_at(text, 0));
   if (text.size() == 1 || is_space(text[1])) return cost;
   if (text[0] == '\r') return lone_return;

@@ -94,7 +94,7 @@ bool router::skip_ascii(const run_joiner::target& to, std::uint64_t end, bool la
     start_lines();
     return true;
   }
-  const char before = runs_.end() == 0 ? '\n' : input_.from(runs_.end() - 1)[0];
+  const char before = runs_.end() == 0 ? '\0' : input_.from(runs_.end() - 1)[0];
   const auto opened = opened_by_escape(before, text.substr(size), last);
   if (!opened) return false;
   if (*opened != nullptr && known().allows(**opened)) {

@@ -49,12 +49,21 @@ std::vector<std::string_view> icu_aliases(const char* label) {
   return aliases;
 }
 
+// Another spelling of one of our encodings gets our corrections, unless IBM's table is asked for.
+const encoding_row* find_by_alias(const char* label) {
+  if (detail::starts_with_nocase(label, "ibm")) return find_in_table(label);
+  for (const std::string_view alias : icu_aliases(label)) {
+    if (const encoding_row* row = find_in_table(alias)) return row;
+  }
+  return nullptr;
+}
+
 // A name that leads back to the same converter, preferably the registered one.
 std::string_view public_name(std::string_view converter) {
   for (const char* standard : {"MIME", "IANA"}) {
     UErrorCode error = U_ZERO_ERROR;
     const char* name = ucnv_getStandardName(converter.data(), standard, &error);
-    if (name != nullptr && find_in_table(name) == nullptr && icu_aliases(name)[0] == converter) {
+    if (name != nullptr && find_by_alias(name) == nullptr && icu_aliases(name)[0] == converter) {
       return name;
     }
   }
@@ -64,12 +73,7 @@ std::string_view public_name(std::string_view converter) {
 const encoding_row* find_in_icu(const std::string& label) {
   const std::vector<std::string_view> aliases = icu_aliases(label.c_str());
   if (aliases.empty()) return nullptr;
-  // Another spelling of one of our encodings gets our corrections, unless IBM's table is asked for.
-  if (!detail::starts_with_nocase(label, "ibm")) {
-    for (const std::string_view alias : aliases) {
-      if (const encoding_row* row = find_in_table(alias)) return row;
-    }
-  }
+  if (const encoding_row* row = find_by_alias(label.c_str())) return row;
   const std::string_view converter = aliases[0];
   UErrorCode error = U_ZERO_ERROR;
   ucnv_close(ucnv_open(converter.data(), &error));

@@ -18,6 +18,7 @@
 #include <sstream>
 
 #include "encoding/icu_handle.hpp"
+#include "encoding/table.hpp"
 #include "simd/kernels.hpp"
 
 #ifdef AUTOCONV_HAS_SIMDUTF

@@ -14,7 +14,7 @@ std::string name_of(std::string_view bytes, const detect_options& options = {}) 
 }
 
 // Alone, it could be a word of Portuguese or of Romanian.
-const std::string ambiguous = "irm\xE3 lun\xE3";
+const std::string ambiguous = "alem\xE3";
 
 }  // namespace
 

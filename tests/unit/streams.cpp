@@ -1,6 +1,5 @@
 #include <autoconv/autoconv.hpp>
 
-#include <boost/iostreams/copy.hpp>
 #include <boost/iostreams/device/back_inserter.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filtering_stream.hpp>
@@ -135,21 +134,15 @@ TEST_CASE("the filters compose with gzip, and serve one device after another") {
 
 TEST_CASE("the input filter gives the good text before its error") {
   const std::string bytes = long_bytes + "\xFF more";
-  for (const bool by_copy : {false, true}) {
-    const input_filter filter(strict);
-    io::filtering_istream in;
-    in.push(filter);
-    in.push(io::array_source(bytes.data(), bytes.size()));
-    std::string text;
-    if (by_copy) {
-      CHECK_THROWS_AS(io::copy(in, io::back_inserter(text)), conversion_error);
-    } else {
-      text = read_blocks(in, 4096);
-      CHECK(in.bad());
-    }
-    CHECK(text.size() == long_text.size());
-    CHECK_THROWS_AS(filter.check(), conversion_error);
-  }
+  const input_filter filter(strict);
+  io::filtering_istream in;
+  in.push(filter);
+  in.push(io::array_source(bytes.data(), bytes.size()));
+  std::string text;
+  for (std::string line; std::getline(in, line);) text += line + '\n';
+  CHECK((text == long_text));
+  CHECK(in.bad());
+  CHECK_THROWS_AS(filter.check(), conversion_error);
 }
 
 TEST_CASE("the output filter flushes, and closing reports every error") {

@@ -102,8 +102,8 @@ TEST_CASE("decided text comes out at once") {
 TEST_CASE("disputed bytes are held, up to the look-ahead") {
   transcoder stream({.detect = {.look_ahead = 1000}});
   std::string text;
-  REQUIRE(stream.append("first line\nirm\xE3 lun\xE3\n" + repeat("1 2 3\n", 100), text, false));
-  CHECK(text == "first line\nirm");
+  REQUIRE(stream.append("first line\nalem\xE3\n" + repeat("1 2 3\n", 100), text, false));
+  CHECK(text == "first line\nalem");
   REQUIRE(stream.append(repeat("1 2 3\n", 100), text, false));
   CHECK(text.ends_with(repeat("1 2 3\n", 200)));
   CHECK(stream.detected().confidence < 0.99);
