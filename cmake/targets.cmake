@@ -15,6 +15,19 @@ function(autoconv_embed target symbol file)
   set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${file}")
 endfunction()
 
+# The library as users link it; a further argument may say STATIC or SHARED.
+function(autoconv_library name)
+  add_library(${name} ${ARGN} $<TARGET_OBJECTS:autoconv_objects>)
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                            "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_link_libraries(${name} PUBLIC Boost::headers PRIVATE ICU::uc)
+  set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+  set_target_properties(${name} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    LINK_FLAGS "-Wl,--version-script=\"${exports}\"" LINK_DEPENDS "${exports}")
+endfunction()
+
 # A command: built into tools/, linked statically to our code so that it starts fast, and installed.
 function(autoconv_program name)
   add_executable(${name}-program ${ARGN})

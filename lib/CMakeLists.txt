@@ -2,6 +2,9 @@ set(tables "${CMAKE_CURRENT_BINARY_DIR}/tables.bin")
 add_custom_command(OUTPUT "${tables}" COMMAND autoconv-tables "${tables}" DEPENDS autoconv-tables VERBATIM)
 
 add_library(autoconv_objects OBJECT
+  c/boundary.cpp
+  c/convert.cpp
+  c/detect.cpp
   convert/codec.cpp
   convert/converter.cpp
   convert/fault.cpp
@@ -29,6 +32,7 @@ add_library(autoconv_objects OBJECT
   markup/declarations.cpp
   markup/tags.cpp
   simd/kernels.cpp
+  stream/iconv_labels.cpp
   stream/istream.cpp
   stream/reader.cpp
   stream/relabeler.cpp
@@ -47,6 +51,7 @@ add_library(autoconv_objects OBJECT
   url/url_reader.cpp
 )
 autoconv_configure(autoconv_objects)
+set_property(SOURCE c/boundary.cpp PROPERTY COMPILE_DEFINITIONS AUTOCONV_VERSION="${PROJECT_VERSION}")
 autoconv_embed(autoconv_objects autoconv_derived_tables "${tables}")
 autoconv_embed(autoconv_objects autoconv_model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
 set_target_properties(autoconv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -56,15 +61,8 @@ target_link_libraries(autoconv_objects PUBLIC ICU::uc Boost::headers)
 target_include_directories(autoconv_objects SYSTEM PRIVATE
                            $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 
-# The library as users link it, static or shared.
-add_library(autoconv $<TARGET_OBJECTS:autoconv_objects>)
+autoconv_library(autoconv)
 add_library(autoconv::autoconv ALIAS autoconv)
-target_compile_features(autoconv PUBLIC cxx_std_20)
-target_include_directories(autoconv PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-                                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(autoconv PUBLIC Boost::headers PRIVATE ICU::uc)
-set_target_properties(autoconv PROPERTIES VERSION ${PROJECT_VERSION}
-                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # The same code with its internal headers, for our programs and tests.
 add_library(autoconv_internal STATIC)

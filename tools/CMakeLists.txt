@@ -32,10 +32,14 @@ target_link_libraries(autoconv_cli PUBLIC autoconv_internal autoconv_files CLI11
                                           nlohmann_json::nlohmann_json)
 
 autoconv_program(autoconv
+  autoconv/arguments.cpp
   autoconv/convert_files.cpp
   autoconv/detect_files.cpp
+  autoconv/in_place.cpp
   autoconv/main.cpp
+  autoconv/many_files.cpp
   autoconv/outcome.cpp
+  autoconv/selection.cpp
   autoconv/transfer.cpp
 )
 

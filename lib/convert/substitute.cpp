@@ -12,6 +12,8 @@
 namespace autoconv::detail {
 namespace {
 
+constexpr char32_t negating_stroke = 0x338;
+
 struct spelling {
   std::u32string_view characters;
   std::string_view ascii;
@@ -22,15 +24,19 @@ struct spelling {
 constexpr auto spellings = std::to_array<spelling>({
     {U"€", "EUR"}, {U"£", "GBP"}, {U"¥", "JPY"}, {U"₹", "INR"}, {U"₩", "KRW"}, {U"₽", "RUB"},
     {U"¢", "c"}, {U"©", "(C)"}, {U"®", "(R)"}, {U"™", "(TM)"}, {U"µμ", "u"},
-    {U"‘’‛′´ʼ", "'"}, {U"“”„‟″", "\""}, {U"‚¸、", ","}, {U"«", "<<"}, {U"»", ">>"}, {U"‹", "<"},
-    {U"›", ">"}, {U"‐‑‒–−─\u00AD", "-"}, {U"—―", "--"}, {U"·。", "."}, {U"•◦", "o"}, {U"×", "x"},
-    {U"÷⁄∕", "/"}, {U"±", "+/-"}, {U"¡", "!"}, {U"¦│", "|"}, {U"†┌┐└┘├┤┬┴┼", "+"}, {U"ˆ", "^"},
+    {U"‘’‛′´ʼ", "'"}, {U"“”‟″", "\""}, {U"„", ",,"}, {U"‚¸、", ","}, {U"«", "<<"}, {U"»", ">>"}, {U"‹", "<"},
+    {U"›", ">"}, {U"‐‑‒–−─―\u00AD", "-"}, {U"—", "--"}, {U"·。", "."}, {U"•◦", "o"}, {U"×", "x"},
+    {U"÷⁄∕", "/"}, {U"±", "+-"}, {U"¡¬", "!"}, {U"¦│", "|"}, {U"†┌┐└┘├┤┬┴┼", "+"}, {U"ˆ", "^"},
     {U"˜", "~"}, {U"←", "<-"}, {U"→", "->"}, {U"↔", "<->"}, {U"⇒", "=>"}, {U"≤", "<="},
-    {U"≥", ">="}, {U"≠", "!="}, {U"¼", " 1/4 "}, {U"½", " 1/2 "}, {U"¾", " 3/4 "},
+    {U"≥", ">="}, {U"≠", "!="}, {U"⇐", "<="}, {U"⇔", "<=>"}, {U"≡", "=="}, {U"≪", "<<"},
+    {U"≫", ">>"}, {U"∗", "*"}, {U"∣", "|"}, {U"∶ː", ":"}, {U"∼", "~"}, {U"∖", "\\"},
     {U"ß", "ss"}, {U"ẞ", "SS"}, {U"æ", "ae"}, {U"Æ", "AE"}, {U"œ", "oe"}, {U"Œ", "OE"},
     {U"ø", "o"}, {U"Ø", "O"}, {U"đð", "d"}, {U"ĐÐ", "D"}, {U"þ", "th"}, {U"Þ", "TH"},
     {U"ł", "l"}, {U"Ł", "L"}, {U"ħ", "h"}, {U"Ħ", "H"}, {U"ı", "i"}, {U"ŋ", "n"}, {U"Ŋ", "N"},
-    {U"ŧ", "t"}, {U"Ŧ", "T"}, {U"ƒ", "f"},
+    {U"ŧ", "t"}, {U"Ŧ", "T"}, {U"ƒ", "f"}, {U"ĸ", "q"}, {U"Ŀ", "L"}, {U"ŀ", "l"}, {U"Ɓ", "B"},
+    {U"ɓƀ", "b"}, {U"ƉƊ", "D"}, {U"ɖɗ", "d"}, {U"Ɛ", "E"}, {U"ɛ", "e"}, {U"Ƙ", "K"}, {U"ƙ", "k"},
+    {U"Ƴ", "Y"}, {U"ƴ", "y"}, {U"₣", "Fr."}, {U"₤", "L."}, {U"₧", "Pts"}, {U"₪", "ILS"},
+    {U"₫", "Dong"}, {U"₱", "PHP"}, {U"₴", "UAH"}, {U"₸", "KZT"}, {U"₺", "TL"}, {U"₾", "GEL"},
 });
 // clang-format on
 
@@ -77,11 +83,19 @@ std::string transliterated(char32_t character) {
   if (failed(error) || count <= 0) return "?";
   std::string text;
   for (const char32_t part : std::u16string_view(parts.data(), static_cast<std::size_t>(count))) {
+    if (part == negating_stroke) text.insert(text.begin(), '!');
     const auto known = plain_spelling(part);
     if (!known) return "?";
     text += *known;
   }
-  return text;
+  switch (u_getIntPropertyValue(static_cast<UChar32>(character), UCHAR_DECOMPOSITION_TYPE)) {
+    case U_DT_FRACTION:
+      return ' ' + text + ' ';  // or it would join the digit before it
+    case U_DT_CIRCLE:
+      return '(' + text + ')';
+    default:
+      return text == " " && count > 1 ? "?" : text;  // an accent by itself is no space
+  }
 }
 
 }  // namespace autoconv::detail

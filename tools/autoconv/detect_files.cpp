@@ -2,10 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include <unistd.h>
+
+#include <cctype>
 #include <system_error>
 #include <vector>
 
 #include "autoconv/outcome.hpp"
+#include "autoconv/selection.hpp"
 #include "common/streams.hpp"
 
 namespace autoconv::cli {
@@ -85,12 +89,19 @@ std::string explanation(std::string_view name, const detection& found) {
 }  // namespace
 
 exit_status detect_files(const settings& wanted) {
-  destination output(wanted.output, wanted.inputs);
+  exit_status status = exit_status::exact;
+  std::vector<std::string> inputs = wanted.inputs;
+  if (wanted.recursive) {
+    const selection chosen = select_files(wanted);
+    inputs.clear();
+    for (const selected_file& file : chosen.files) inputs.push_back(file.path);
+    if (chosen.failures > 0) status = exit_status::error;
+  }
+  destination output(wanted.output, inputs);
   if (output.replaces_input()) throw std::invalid_argument("the report would overwrite an input");
   std::vector<char> buffer(std::size_t{1} << 16);
-  exit_status status = exit_status::exact;
-  for (const std::string& name : wanted.inputs) {
-    const std::string label = wanted.inputs.size() > 1 ? printable(name) + ": " : "";
+  for (const std::string& name : inputs) {
+    const std::string label = inputs.size() > 1 || wanted.recursive ? printable(name) + ": " : "";
     detection found;
     std::string failure;
     try {
@@ -119,12 +130,15 @@ exit_status detect_files(const settings& wanted) {
 }
 
 exit_status list_encodings() {
+  // Scripts expect iconv's form: one label to a line, in capitals, with two slashes.
+  const bool for_person = isatty(STDOUT_FILENO) != 0;
   std::string text;
   for (const encoding one : encoding::all()) {
     text += one.name();
-    for (const std::string_view label : one.labels()) (text += ' ') += label;
-    text += '\n';
+    for (const std::string_view label : one.labels()) (text += for_person ? " " : "//\n") += label;
+    text += for_person ? "\n" : "//\n";
   }
+  if (!for_person) std::transform(text.begin(), text.end(), text.begin(), ::toupper);
   destination output;
   output.write(text);
   output.finish(true);

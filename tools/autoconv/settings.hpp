@@ -12,6 +12,11 @@ struct settings {
   options conversion;
   std::vector<std::string> inputs;  ///< "-" is standard input.
   std::string output;               ///< Empty or "-" is standard output.
+  std::string backup;  ///< The suffix for copies of files converted in place; empty for none.
+  unsigned jobs = 0;   ///< 0 is one for each processor.
+  bool in_place = false;
+  bool recursive = false;
+  bool check = false;
   bool list = false;
   bool detect = false;
   bool json = false;
