@@ -24,6 +24,7 @@ add_subdirectory(lib)
 add_subdirectory(tools)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_language(C)
   enable_testing()
   add_subdirectory(samples)
   add_subdirectory(tests)

@@ -1,3 +1,8 @@
+# A C program too is linked with the C++ runtime.
+if(NOT CMAKE_CXX_COMPILER_LOADED)
+  enable_language(CXX)
+endif()
+
 include(CMakeFindDependencyMacro)
 find_dependency(ICU 71 COMPONENTS uc)
 find_dependency(Boost 1.74 CONFIG)

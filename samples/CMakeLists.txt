@@ -7,3 +7,8 @@ function(autoconv_sample name expected)
   set_tests_properties(sample-${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 autoconv_sample(url "wd=学习.博客 2011 was GB18030./%D6%D0%B9%FA%C8%CB/ is now /%E4%B8%AD%E5%9B%BD%E4%BA%BA/")
+
+# Run by tests/c.
+add_executable(sample-convert-c convert.c)
+autoconv_configure(sample-convert-c)
+target_link_libraries(sample-convert-c PRIVATE autoconv::autoconv)
