@@ -3,6 +3,7 @@ project(autoconv VERSION 0.1.0 DESCRIPTION "Converts text of unknown encoding to
 
 option(AUTOCONV_BUILD_PROGRAMS "Build the commands" ${PROJECT_IS_TOP_LEVEL})
 option(AUTOCONV_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(AUTOCONV_STATIC_ICU "Put ICU inside the autoconv command, which then starts faster" ON)
 option(AUTOCONV_WERROR "Treat compiler warnings as errors" OFF)
 option(AUTOCONV_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 

@@ -39,3 +39,14 @@ function(autoconv_program name)
     install(TARGETS ${name}-program)
   endif()
 endfunction()
+
+# Loading ICU and the C++ library takes longer than converting a small file. Their archives are
+# used where they stand beside the shared ICU, which conda-forge's do not.
+function(autoconv_link_statically target)
+  get_target_property(shared ICU::uc IMPORTED_LOCATION_RELEASE)
+  cmake_path(GET shared PARENT_PATH folder)
+  if(AUTOCONV_STATIC_ICU AND EXISTS "${folder}/libicuuc.a" AND EXISTS "${folder}/libicudata.a")
+    target_link_libraries(${target} PRIVATE autoconv_internal "${folder}/libicuuc.a" "${folder}/libicudata.a")
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+  endif()
+endfunction()

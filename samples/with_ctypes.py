@@ -10,7 +10,8 @@ library = ctypes.CDLL(sys.argv[1], use_errno=True)
 library.autoconv_error.restype = c_char_p
 library.autoconv_open.argtypes = [c_char_p, c_char_p, c_void_p]
 library.autoconv_open.restype = c_void_p
-library.autoconv_convert.argtypes = [c_void_p, *[POINTER(c_char_p), POINTER(c_size_t)] * 2]
+Cursor, Count = POINTER(c_char_p), POINTER(c_size_t)
+library.autoconv_convert.argtypes = [c_void_p, Cursor, Count, Cursor, Count]
 library.autoconv_convert.restype = ctypes.c_ssize_t
 library.autoconv_close.argtypes = [c_void_p]
 

@@ -43,6 +43,8 @@ autoconv_program(autoconv
   autoconv/transfer.cpp
 )
 
+autoconv_link_statically(autoconv-program)
+
 autoconv_program(autoconv-url
   autoconv-url/encode.cpp
   autoconv-url/filters.cpp

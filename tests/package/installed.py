@@ -46,7 +46,15 @@ class Installed(ProgramTest):
 
     @unittest.skipIf("CONDA_PREFIX" in os.environ, "a .deb can only depend on Debian's libraries")
     def test_debian_package(self) -> None:
-        self.shell("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        self.shell(
+            "cpack",
+            "--config",
+            BUILD / "CPackConfig.cmake",
+            "-B",
+            self.folder,
+            "-D",
+            "CPACK_DEBIAN_COMPRESSION_TYPE=zstd",
+        )
         package = next(self.folder.glob("autoconv_*.deb"))
         self.assertIn("libicu", self.shell("dpkg-deb", "--field", package, "Depends"))
         self.shell("dpkg-deb", "--extract", package, "root")

@@ -6,6 +6,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#if __has_include(<CLI/ExtraValidators.hpp>)  // since CLI11 2.6
+#include <CLI/ExtraValidators.hpp>
+#endif
 
 #include <functional>
 #include <string>
