@@ -23,7 +23,7 @@ _autoconv() {
     --component) words='path segment value form fragment url' ;;
     *)
       if [[ $word == -* ]]; then
-        words=$(sed -n 's/^ \{1,8\}\(-[^ ]*, *\)*\(--[a-z-]*\).*/\2/p' <<<"$help")
+        words=$(sed -n 's/^ \{1,10\}\(-[^ ]*, *\)*\(--[a-z-]*\).*/\2/p' <<<"$help")
       elif ((COMP_CWORD == 1)); then
         words=$commands
       fi

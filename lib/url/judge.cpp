@@ -13,6 +13,8 @@ namespace {
 constexpr const encoding_row& utf8_row = row_named("UTF-8");
 
 constexpr int label_bonus = nats(22);
+// Bytes that are plausible as UTF-8 need little help, and this label is put on anything.
+constexpr int utf8_label_bonus = nats(10);
 constexpr int host_bonus = nats(4);
 constexpr int neighbour_bonus = nats(3);
 // Browsers write UTF-8, and raw text that is valid UTF-8 is mostly the log's own prose.
@@ -172,7 +174,8 @@ int judge::bonus(std::size_t candidate, const sample& text, const clues& given) 
   if (candidate == utf8_index && text.valid_utf8) total += text.raw ? raw_utf8_bonus : utf8_bonus;
   if (given.label != nullptr && index_of(superset_of(*given.label)) == candidate &&
       fits(text.bytes, row)) {
-    total += priors::naming_bonus(*given.label, label_bonus);
+    total += priors::naming_bonus(*given.label,
+                                  candidate == utf8_index ? utf8_label_bonus : label_bonus);
   }
   return total;
 }

@@ -25,6 +25,29 @@ parameter last_named(std::string_view url, std::string_view wanted) {
   return found;
 }
 
+/// Takes a URL out of a row of CSV, single quotes or brackets.
+std::string_view unwrapped(std::string_view field) {
+  constexpr std::string_view openers = ",|'([";
+  constexpr std::string_view closers = ",|')]";
+  std::size_t start = std::min(field.find("://"), field.size());
+  if (start == field.size()) return field;
+  while (start > 0 && is_alpha(field[start - 1])) --start;
+  const std::size_t kind = start > 0 ? openers.find(field[start - 1]) : std::string_view::npos;
+  if (kind == std::string_view::npos) return field;
+  return field.substr(start, field.find(closers[kind], start) - start);
+}
+
+/// Some writers of JSON escape these two.
+std::string without_json_escapes(std::string_view field) {
+  std::string plain;
+  while (!field.empty()) {
+    const std::size_t size = field.starts_with("\\/") ? 2 : field.starts_with("\\u0026") ? 6 : 1;
+    plain += size == 6 ? '&' : field[size - 1];
+    field.remove_prefix(size);
+  }
+  return plain;
+}
+
 }  // namespace
 
 struct keyword_finder::state {
@@ -44,6 +67,17 @@ struct keyword_finder::state {
                         holds_url(found.value))
                ? parameter{}
                : found;
+  }
+
+  void search_field(std::string_view field, std::uint64_t offset, std::vector<keyword>& out) {
+    std::string plain;
+    if (field.find(":\\/\\/") != std::string_view::npos ||
+        field.find("\\u0026") != std::string_view::npos)
+      field = plain = without_json_escapes(field);
+    const std::string_view url = unwrapped(field);
+    const std::size_t start = position_in(field, url);
+    if (start > 0) search(field.substr(0, start - 1), offset, out);
+    search(url, offset + start, out);
   }
 
   void search(std::string_view url, std::uint64_t offset, std::vector<keyword>& out) {
@@ -89,7 +123,7 @@ void keyword_finder::append(std::string_view chunk, std::vector<keyword>& out, b
     }
     for (std::string_view rest = text; rest.find('=') != std::string_view::npos;) {
       const std::string_view url = field_around(rest, rest.find('='));
-      state_->search(url, offset + position_in(text, url), out);
+      state_->search_field(url, offset + position_in(text, url), out);
       rest.remove_prefix(position_in(rest, url) + url.size());
     }
   });

@@ -114,7 +114,8 @@ struct rewriter::state {
 
   /// In the URL that `out` ends with.
   void rename_encoding(std::string& out, std::size_t start) const {
-    const url_label label = label_of(std::string_view(out).substr(start));
+    const std::string_view url = std::string_view(out).substr(start);
+    const url_label label = label_of(url, host_of(url));
     if (label.row == nullptr || label.row == &target->target().row()) return;
     out.replace(position_in(out, label.value), label.value.size(), target->target().web_name());
   }

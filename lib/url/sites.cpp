@@ -73,12 +73,12 @@ site find(std::span<const site> sites, std::string_view name) {
 }
 
 // Not oe=, which names the encoding of the answer.
-bool names_encoding(std::string_view name, std::string_view url) {
+bool names_encoding(std::string_view name, std::string_view host) {
   constexpr std::array<std::string_view, 6> names{"ie",        "ue",      "_input_charset",
                                                   "_charset_", "charset", "inputencoding"};
   if (name.size() != 2 && name.size() < 7) return false;
   // At Google, ei= is an opaque token.
-  if (name == "ei") return !equals_nocase(owner_of(host_of(url)), "google");
+  if (name == "ei") return !equals_nocase(owner_of(host), "google");
   return std::any_of(names.begin(), names.end(),
                      [&](std::string_view known) { return equals_nocase(name, known); });
 }
@@ -95,10 +95,10 @@ encoding_set usual_encodings(std::string_view host) {
   return own | find(countries, pop_label(host)).encodings;
 }
 
-url_label label_of(std::string_view url) {
+url_label label_of(std::string_view url, std::string_view host) {
   url_label label;
   for_each_parameter(url, [&](std::string_view name, std::string_view value) {
-    if (label.row != nullptr || !names_encoding(name, url)) return;
+    if (label.row != nullptr || !names_encoding(name, host)) return;
     const std::optional<encoding> named = encoding::find(percent_decoded(value));
     if (named && named->is_ascii_compatible() &&
         index_of(superset_of(named->row())) < candidate_count) {

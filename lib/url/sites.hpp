@@ -20,6 +20,6 @@ struct url_label {
   std::string_view value{};
 };
 
-url_label label_of(std::string_view url);
+url_label label_of(std::string_view url, std::string_view host);
 
 }  // namespace autoconv::detail

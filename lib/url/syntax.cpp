@@ -24,6 +24,8 @@ std::string_view host_of(std::string_view url) {
   host.remove_prefix(host.rfind('@') + 1);
   host = host.substr(0, host.find(':'));
   if (host.ends_with('.')) host.remove_suffix(1);
+  constexpr std::size_t longest_name = 253;
+  if (host.size() > longest_name) return {};
   const auto is_name_byte = [](char c) { return unreserved_bytes.has(c); };
   return std::all_of(host.begin(), host.end(), is_name_byte) ? host : std::string_view();
 }

@@ -1,9 +1,54 @@
 #include "url/url_reader.hpp"
 
+#include "detect/evidence.hpp"
+#include "url/characters.hpp"
 #include "url/sites.hpp"
 #include "url/syntax.hpp"
 
 namespace autoconv::detail {
+namespace {
+
+/// Calls `visit(at, size)` for each stretch between separators.
+template <typename Visit>
+void for_each_token(std::string_view bytes, Visit visit) {
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const std::size_t start = at;
+    while (at < bytes.size() && !is_separator(bytes[at])) ++at;
+    if (at > start) visit(start, at - start);
+  }
+}
+
+/// Whether a word that can hardly be anything but UTF-8 stands among others that are not.
+bool is_mixed(std::string_view bytes) {
+  if (std::none_of(bytes.begin(), bytes.end(), is_separator)) return false;
+  bool utf8 = false;
+  bool other = false;
+  for_each_token(bytes, [&](std::size_t at, std::size_t size) {
+    const std::string_view word = bytes.substr(at, size);
+    const auto is_long_lead = [](char c) { return static_cast<std::uint8_t>(c) >= 0xE0; };
+    other |= !is_utf8(word);
+    utf8 |= is_utf8(word) && std::count_if(word.begin(), word.end(), is_long_lead) > 1;
+  });
+  return utf8 && other;
+}
+
+}  // namespace
+
+void url_reader::add(std::string_view text, bool among_binary) {
+  if (count_ == parts_.size()) parts_.emplace_back();
+  unescaped& component = parts_[count_].component;
+  component.read(text, peel_);
+  if (component.is_ascii() || (among_binary && !component.has_percent_escapes())) return;
+  if (!is_mixed(component.bytes())) {
+    ++count_;
+    return;
+  }
+  const unescaped whole = component;
+  for_each_token(whole.bytes(), [&](std::size_t at, std::size_t size) {
+    const std::string_view word = whole.source_of(at, size);
+    if (word.size() < text.size()) add(word, among_binary);
+  });
+}
 
 std::span<const url_reader::part> url_reader::read(std::string_view url, bool among_binary) {
   count_ = 0;
@@ -11,12 +56,9 @@ std::span<const url_reader::part> url_reader::read(std::string_view url, bool am
   for_each_component(url, [&](std::string_view text) {
     if (text.size() > url::longest_component) {
       too_long_.push_back(text);
-      return;
+    } else {
+      add(text, among_binary);
     }
-    if (count_ == parts_.size()) parts_.emplace_back();
-    unescaped& component = parts_[count_].component;
-    component.read(text, peel_);
-    if (!component.is_ascii() && (!among_binary || component.has_percent_escapes())) ++count_;
   });
   const std::span<part> parts(parts_.data(), count_);
   clues_ = {};
@@ -24,7 +66,8 @@ std::span<const url_reader::part> url_reader::read(std::string_view url, bool am
 
   const std::size_t query = url.find('?');
   path_ = url.substr(0, query == std::string_view::npos ? 0 : query);
-  clues_ = {label_of(url).row, usual_encodings(host_of(url))};
+  const std::string_view host = host_of(url);
+  clues_ = {label_of(url, host).row, usual_encodings(host)};
   encoding_set sure = 0;
   for (part& one : parts) {
     one.found = judge_.decide(one.component, clues_for(one.component.source()));

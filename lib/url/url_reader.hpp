@@ -33,6 +33,8 @@ class url_reader {
   [[nodiscard]] const detail::judge& judge() const { return judge_; }
 
  private:
+  void add(std::string_view text, bool among_binary);
+
   detail::judge judge_;
   bool peel_;
   std::vector<part> parts_;  ///< Only the first `count_` are in use.

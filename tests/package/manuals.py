@@ -25,7 +25,7 @@ def output(*command: str | Path) -> str:
 
 
 def options_of(*command: str) -> set[str]:
-    starts = re.findall(r"(?m)^ {1,8}((?:-[\w?-]+(?:\{\w*\})?,? *)+)", output(*command, "--help"))
+    starts = re.findall(r"(?m)^ {1,10}((?:-[\w?-]+(?:\{\w*\})?,? *)+)", output(*command, "--help"))
     return set(re.findall(r"-[\w?-]+", " ".join(starts)))
 
 

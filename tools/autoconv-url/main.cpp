@@ -60,7 +60,7 @@ void define(CLI::App& app, url_settings& wanted) {
       ->check(CLI::IsMember(components))
       ->option_text("PART");
 
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   app.footer(
       "Exit status: 0 sure; 1 an error, or something left as it was; 2 unsure; 64 bad usage.");
 }
@@ -77,6 +77,9 @@ int main(int argc,
   url_settings wanted;
   define(app, wanted);
   return run(app, argc, argv, [&] {
+    if (app.get_subcommands().empty()) {
+      throw std::invalid_argument("name a command: decode, keywords, recode or encode");
+    }
     if (wanted.inputs.empty()) wanted.inputs = {"-"};
     wanted.options.alternatives = wanted.json && !wanted.count;
     if (app.got_subcommand("keywords")) return print_keywords(wanted);
