@@ -17,7 +17,7 @@ endfunction()
 
 # The library as users link it; a further argument may say STATIC or SHARED.
 function(autoconv_library name)
-  add_library(${name} ${ARGN} $<TARGET_OBJECTS:autoconv_objects>)
+  add_library(${name} ${ARGN} $<TARGET_OBJECTS:autoconv_objects> $<TARGET_OBJECTS:autoconv_scoring>)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

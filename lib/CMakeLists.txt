@@ -1,6 +1,19 @@
 set(tables "${CMAKE_CURRENT_BINARY_DIR}/tables.bin")
 add_custom_command(OUTPUT "${tables}" COMMAND autoconv-tables "${tables}" DEPENDS autoconv-tables VERBATIM)
 
+set(screen "${CMAKE_CURRENT_BINARY_DIR}/screen.bin")
+add_custom_command(OUTPUT "${screen}" COMMAND autoconv-screen "${screen}" DEPENDS autoconv-screen VERBATIM)
+
+# The part that autoconv-screen needs before the rest can be built.
+add_library(autoconv_scoring OBJECT detect/scoring.cpp detect/words.cpp simd/kernels.cpp)
+autoconv_configure(autoconv_scoring)
+autoconv_embed(autoconv_scoring autoconv_derived_tables "${tables}")
+autoconv_embed(autoconv_scoring autoconv_model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
+target_include_directories(autoconv_scoring PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+# Highway's headers without its library: see simd/kernels.cpp.
+target_include_directories(autoconv_scoring SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+
 add_library(autoconv_objects OBJECT
   c/boundary.cpp
   c/convert.cpp
@@ -22,16 +35,14 @@ add_library(autoconv_objects OBJECT
   detect/opening.cpp
   detect/priors.cpp
   detect/router.cpp
-  detect/scoring.cpp
+  detect/screen.cpp
   detect/subset.cpp
-  detect/words.cpp
   encoding/corrections.cpp
   encoding/encoding.cpp
   encoding/mapping.cpp
   encoding/shifted.cpp
   markup/declarations.cpp
   markup/tags.cpp
-  simd/kernels.cpp
   stream/iconv_labels.cpp
   stream/istream.cpp
   stream/reader.cpp
@@ -52,21 +63,16 @@ add_library(autoconv_objects OBJECT
 )
 autoconv_configure(autoconv_objects)
 set_property(SOURCE c/boundary.cpp PROPERTY COMPILE_DEFINITIONS AUTOCONV_VERSION="${PROJECT_VERSION}")
-autoconv_embed(autoconv_objects autoconv_derived_tables "${tables}")
-autoconv_embed(autoconv_objects autoconv_model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
-set_target_properties(autoconv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(autoconv_objects PUBLIC . "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(autoconv_objects PUBLIC ICU::uc Boost::headers)
-# Highway's headers without its library: see simd/kernels.cpp.
-target_include_directories(autoconv_objects SYSTEM PRIVATE
-                           $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+autoconv_embed(autoconv_objects autoconv_screen "${screen}")
+set_target_properties(autoconv_objects autoconv_scoring PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(autoconv_objects PUBLIC autoconv_scoring ICU::uc Boost::headers)
 
 autoconv_library(autoconv)
 add_library(autoconv::autoconv ALIAS autoconv)
 
 # The same code with its internal headers, for our programs and tests.
 add_library(autoconv_internal STATIC)
-target_link_libraries(autoconv_internal PUBLIC autoconv_objects)
+target_link_libraries(autoconv_internal PUBLIC autoconv_objects autoconv_scoring)
 
 if(AUTOCONV_BUILD_PROGRAMS)
   add_subdirectory(files)

@@ -1,9 +1,13 @@
-# These two run before the library can be built, so they compile the few sources that they need.
+# The generators and the trainer run before the library can be built, so they take only parts of it.
 set(lib "${PROJECT_SOURCE_DIR}/lib")
 add_executable(autoconv-tables tables/main.cpp "${lib}/encoding/corrections.cpp" "${lib}/encoding/mapping.cpp")
 autoconv_configure(autoconv-tables)
 target_include_directories(autoconv-tables PRIVATE "${lib}")
 target_link_libraries(autoconv-tables PRIVATE ICU::uc)
+
+add_executable(autoconv-screen screen/main.cpp)
+autoconv_configure(autoconv-screen)
+target_link_libraries(autoconv-screen PRIVATE autoconv_scoring)
 
 if(NOT AUTOCONV_BUILD_PROGRAMS)
   return()

@@ -12,6 +12,7 @@
 #include <exception>
 #include <ios>
 #include <memory>
+#include <ostream>
 #include <string>
 #include <type_traits>
 
@@ -43,6 +44,30 @@ class source {
 
  private:
   std::istream* stream_;
+};
+
+/// A Boost.Iostreams device for a std::ostream that throws if writing or flushing fails. A chain
+/// never flushes a stream that was pushed itself, and so misses a full disk.
+class sink {
+ public:
+  using char_type = char;
+  struct category : boost::iostreams::sink_tag,
+                    boost::iostreams::flushable_tag,
+                    boost::iostreams::closable_tag {};
+
+  explicit sink(std::ostream& stream) : stream_(&stream) {}
+
+  std::streamsize write(const char* bytes, std::streamsize size) {
+    if (!stream_->write(bytes, size)) throw std::ios_base::failure("cannot write the output");
+    return size;
+  }
+  bool flush() { return static_cast<bool>(stream_->flush()); }
+  void close() {
+    if (!flush()) throw std::ios_base::failure("cannot write the output");
+  }
+
+ private:
+  std::ostream* stream_;
 };
 
 /// A Boost.Iostreams input filter. Copies share one state, so the object that was pushed can be

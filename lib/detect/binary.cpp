@@ -71,9 +71,10 @@ std::optional<std::string_view> format_by_signature(std::string_view head, bool 
 
 bool control_watch::proves_binary(std::string_view head) {
   head = head.substr(0, limit);
-  for (; checked_ < head.size(); ++checked_) {
-    const std::uint8_t byte = byte_at(head, checked_);
-    if (byte >= ' ' || (text_controls >> byte & 1) != 0) continue;
+  for (std::size_t at = checked_; at < head.size(); ++at) {
+    const std::uint8_t byte = byte_at(head, at);
+    if ((std::uint64_t{~text_controls} >> std::min<unsigned>(byte, ' ') & 1) == 0) continue;
+    checked_ = at;
     kinds_ |= 1U << byte;
     ++controls_;
     zeros_ = byte != 0 ? 0 : checked_ > 0 && head[checked_ - 1] == 0 ? zeros_ + 1 : 1;
@@ -82,6 +83,7 @@ bool control_watch::proves_binary(std::string_view head) {
       return true;
     }
   }
+  checked_ = std::max(checked_, head.size());
   return false;
 }
 

@@ -34,9 +34,7 @@ void detector::feed(std::string_view chunk) {
 void detector::finish() { state_->router.finish(state_->subsets); }
 
 bool detector::done() const {
-  if (state_->router.ended() || !state_->router.binary().empty()) return true;
-  const double confidence = result().confidence;
-  return confidence > 0 && confidence >= state_->router.threshold();
+  return state_->router.ended() || !state_->router.binary().empty() || state_->router.is_sure();
 }
 
 detection detector::result() const { return result_of(state_->router, state_->subsets); }

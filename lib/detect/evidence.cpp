@@ -1,6 +1,7 @@
 #include "detect/evidence.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "detect/scoring.hpp"
@@ -24,8 +25,52 @@ constexpr int unknown_language_context = nats(6);
 // Latin words around a letter or two are seldom the only text in another script.
 constexpr int stray_script = nats(4);
 
-constexpr int most_context_words = 24;
-constexpr std::size_t screened_bytes = 12;
+constexpr int most_context_words = 10;
+
+// A reading is scored in full if the screen puts it within reach of the best. The screen sees only
+// pairs, so real text beats its estimate by a little for each byte, and garbage does worse.
+constexpr int within_reach = nats(6.5);
+constexpr int reach_per_byte = nats(0.5);
+constexpr int unscored_surcharge = nats(4);
+
+// Behind the best by this much, a reading counts for nothing; by `marginal`, only its best
+// language.
+constexpr int negligible = nats(16);
+constexpr int marginal = nats(7);
+
+lane_costs sum_of(lane_costs costs, const lane_costs& more) {
+  for (std::size_t lane = 0; lane < lane_count; ++lane)
+    costs[lane] = narrow(costs[lane] + more[lane]);
+  return costs;
+}
+
+lane_costs shifted(lane_costs costs, int by) {
+  for (std::int16_t& cost : costs) cost = std::min(narrow(cost + by), narrow(highest_cost));
+  return costs;
+}
+
+/// Those of `among` that cost less than `limit`.
+encoding_set below(const candidate_costs& costs, encoding_set among, int limit) {
+  std::array<std::uint8_t, (candidate_count + 7) / 8 * 8> flags{};
+  for (std::size_t one = 0; one < candidate_count; ++one)
+    flags[one] = costs[one] < narrow(limit) ? 1 : 0;
+  encoding_set found = 0;
+  for (std::size_t at = 0; at < flags.size(); at += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, &flags[at], sizeof eight);
+    found |= eight * 0x0102040810204080 >> 56 << at;  // gathers the low bit of each byte
+  }
+  return found & among;
+}
+
+/// Not for an empty set.
+std::size_t cheapest(const candidate_costs& costs, encoding_set among) {
+  int best = INT32_MAX;
+  for_each_in(among, [&](std::size_t one) {
+    best = std::min(best, costs[one] * 64 + static_cast<int>(one));
+  });
+  return static_cast<std::size_t>(best & 63);
+}
 
 /// Returns the length of the text.
 std::size_t decode(std::size_t candidate, std::string_view token, bool cut, char32_t* text) {
@@ -87,8 +132,8 @@ encoding_set agreeing_with(std::size_t candidate, const high_byte_set& bytes) {
   return alike;
 }
 
-evidence::evidence(const priors& known, encoding_set among) : live_(among) {
-  for_each_in(live_, [&](std::size_t candidate) { known.costs_of(candidate, costs_[candidate]); });
+evidence::evidence(const priors& known, encoding_set among) : live_(among), known_(known) {
+  for_each_in(live_, [&](std::size_t one) { floors_[one] = narrow(known.lowest_cost(one)); });
 }
 
 void evidence::add(std::string_view text, bool cut) {
@@ -110,8 +155,7 @@ void evidence::add_disputed(std::string_view text, bool cut) {
 }
 
 void evidence::favour(std::size_t candidate, int bonus) {
-  if ((live_ & set_of(candidate)) == 0) return;
-  for (std::int16_t& cost : costs_[candidate]) cost = narrow(cost - bonus);
+  floors_[candidate] = narrow(floors_[candidate] - bonus);
 }
 
 // A token that comes again is the same evidence, not more of it.
@@ -127,13 +171,8 @@ void evidence::add_context(std::string_view word) {
   if (is_repeat(word)) return;
   std::array<char32_t, longest> text{};
   std::copy(word.begin(), word.end(), text.begin());
-  lane_costs costs;
-  score_text({text.data(), word.size()}, INT32_MAX, costs);
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    context_[lane] = narrow(context_[lane] + costs[lane]);
-  }
-  const std::int16_t best = narrow(lowest(context_));
-  for (std::int16_t& cost : context_) cost = narrow(cost - best);
+  context_ = sum_of(context_, score_text({text.data(), word.size()}));
+  context_ = shifted(context_, -lowest(context_));
   ++context_words_;
 }
 
@@ -153,67 +192,64 @@ void evidence::add_token(std::string_view token, bool cut) {
   }
   if (is_repeat(token)) return;
   ++scored_tokens_;
-  // The start of a long token rules most candidates out, at a fraction of the work.
-  const std::size_t start = std::min<std::size_t>(first_high, 24) + screened_bytes;
-  if (token.size() > start + screened_bytes / 2 && std::popcount(live_) > 4) {
-    weigh(token.substr(0, start), true, false);
-  }
-  weigh(token, cut, true);
+  weigh(token, cut, static_cast<int>(std::count_if(token.begin(), token.end(), is_high)));
 }
 
-void evidence::weigh(std::string_view token, bool cut, bool keep_costs) {
-  std::array<lane_costs, candidate_count> token_costs;
-  std::array<std::uint8_t, candidate_count> read_as;
-  std::array<char32_t, longest_scored_text> text;
+lane_costs evidence::costs_of(std::size_t candidate) const {
+  const bool detailed = (detailed_ & set_of(candidate)) != 0;
+  const lane_costs above = detailed ? above_floor_[candidate] : known_.costs_of(candidate);
+  return shifted(above, floors_[candidate] - (detailed ? 0 : known_.lowest_cost(candidate)));
+}
+
+void evidence::weigh(std::string_view token, bool cut, int high_bytes) {
+  const candidate_costs estimates = screen(token, cut, live_);
+  candidate_costs totals{};
+  for (std::size_t one = 0; one < candidate_count; ++one)
+    totals[one] = narrow(floors_[one] + estimates[one]);
+  const int reach = within_reach + reach_per_byte * high_bytes;
   const int noise = noise_allowance + noise_per_byte * static_cast<int>(token.size());
+
+  std::array<lane_costs, candidate_count> sums;
   int best = INT16_MAX;
-  encoding_set scored = 0;
-  for (encoding_set rest = live_; rest != 0;) {
-    const std::size_t first = first_of(rest);
-    encoding_set alike = rest;
+  encoding_set unscored = live_;
+  for (encoding_set hopeful = live_; hopeful != 0;) {
+    const std::size_t next = cheapest(totals, hopeful);
+    encoding_set alike = unscored;
     for (const char c : token) {
-      if (is_high(c)) alike &= agreeing_with(first, static_cast<std::uint8_t>(c));
+      if (is_high(c)) alike &= agreeing_with(next, static_cast<std::uint8_t>(c));
     }
-    rest &= ~alike;
-    int head_start = INT16_MAX;
-    for_each_in(alike, [&](std::size_t one) { head_start = std::min(head_start, deficit(one)); });
-    const std::size_t size = decode(first, token, cut, text.data());
-    const int limit = best > noise ? INT32_MAX : best + beam - head_start;
-    if (!score_text({text.data(), size}, limit, token_costs[first])) continue;
-    scored |= alike;
+    std::array<char32_t, longest_scored_text> text;
+    const lane_costs added = score_text({text.data(), decode(next, token, cut, text.data())});
     for_each_in(alike, [&](std::size_t one) {
-      read_as[one] = static_cast<std::uint8_t>(first);
-      std::int16_t total = INT16_MAX;
-      for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        total = std::min(total, narrow(costs_[one][lane] + token_costs[first][lane]));
-      }
-      best = std::min<int>(best, total);
+      sums[one] = sum_of(costs_of(one), added);
+      totals[one] = narrow(lowest(sums[one]));
+      best = std::min<int>(best, totals[one]);
     });
+    unscored &= ~alike;
+    // Noise is not worth a close look at every reading of it.
+    hopeful = below(totals, hopeful & unscored, std::min(best, noise) + reach);
   }
 
-  const bool is_noise = best > noise;
-  if (is_noise && !keep_costs) return;
-  live_ = 0;
-  int floor = is_noise ? INT16_MAX : best;
-  const auto sum_for = [&](std::size_t one) {
-    lane_costs sum = token_costs[read_as[one]];
-    if (is_noise) {
-      for (std::int16_t& cost : sum) cost = narrow(cost / noise_discount);
-    }
-    for (std::size_t lane = 0; lane < lane_count; ++lane)
-      sum[lane] = narrow(sum[lane] + costs_[one][lane]);
-    return sum;
-  };
-  if (is_noise)
-    for_each_in(scored, [&](std::size_t one) { floor = std::min(floor, lowest(sum_for(one))); });
-  for_each_in(scored, [&](std::size_t one) {
-    lane_costs sum = sum_for(one);
-    for (std::int16_t& cost : sum) cost = std::min(narrow(cost - floor), narrow(highest_cost));
-    if (lowest(sum) > beam) return;
-    live_ |= set_of(one);
-    if (keep_costs) costs_[one] = sum;
+  candidate_costs next_floors = totals;
+  for (std::int16_t& total : next_floors)
+    total = std::max(narrow(total + unscored_surcharge), narrow(best));
+  for_each_in(live_ & ~unscored, [&](std::size_t one) {
+    next_floors[one] = totals[one];
+    above_floor_[one] = shifted(sums[one], -totals[one]);
   });
-  if (keep_costs) spent_ = std::min(spent_, INT32_MAX / 2) + best;
+  detailed_ |= live_ & ~unscored;
+  int floor = best;
+  if (best > noise) {
+    for_each_in(live_, [&](std::size_t one) {
+      next_floors[one] = narrow(floors_[one] + (next_floors[one] - floors_[one]) / noise_discount);
+      floor = std::min<int>(floor, next_floors[one]);
+    });
+  }
+  for (std::size_t one = 0; one < candidate_count; ++one) {
+    floors_[one] = std::clamp(narrow(next_floors[one] - floor), narrow(0), narrow(highest_cost));
+  }
+  live_ = below(floors_, live_, beam);
+  spent_ = std::min(spent_, INT32_MAX / 2) + best;
 }
 
 lane_costs evidence::context_costs() const {
@@ -232,22 +268,19 @@ lane_costs evidence::context_costs() const {
 
 ranking evidence::rank(const high_byte_set& bytes) const {
   const lane_costs context = context_costs();
-  const auto total_for = [&](std::size_t one) {
-    lane_costs total = context;
-    for (std::size_t lane = 0; lane < lane_count; ++lane)
-      total[lane] = narrow(total[lane] + costs_[one][lane]);
-    return total;
-  };
-  std::array<int, candidate_count> lowest_costs;
+  const int floor = floors_[cheapest(floors_, live_)];
+  std::array<lane_costs, candidate_count> totals;
+  candidate_costs lowest_costs{};
   int best = INT16_MAX;
-  for_each_in(live_, [&](std::size_t one) {
-    lowest_costs[one] = lowest(total_for(one));
-    best = std::min(best, lowest_costs[one]);
+  // The context can only lift a candidate that is not too far behind.
+  const int reach = negligible + (context_words_ == 0 ? 0 : unrelated_context);
+  encoding_set rest = below(floors_, live_, floor + reach);
+  for_each_in(rest, [&](std::size_t one) {
+    totals[one] = sum_of(costs_of(one), context);
+    lowest_costs[one] = narrow(lowest(totals[one]));
+    best = std::min<int>(best, lowest_costs[one]);
   });
-  encoding_set rest = 0;
-  for_each_in(live_, [&](std::size_t one) {
-    if (weight_of(lowest_costs[one] - best) != 0) rest |= set_of(one);
-  });
+  rest = below(lowest_costs, rest, best + negligible);
 
   ranking ranked;
   ranked.count = 0;
@@ -256,9 +289,13 @@ ranking evidence::rank(const high_byte_set& bytes) const {
     reading pooled{first_of(rest), 0, live_ & agreeing_with(first_of(rest), bytes), 0};
     for_each_in(pooled.members & rest, [&](std::size_t one) {
       if (lowest_costs[one] < lowest_costs[pooled.candidate]) pooled.candidate = one;
-      for (const std::int16_t cost : total_for(one)) pooled.weight += weight_of(cost - best);
+      pooled.weight += weight_of(lowest_costs[one] - best);
     });
-    const lane_costs total = total_for(pooled.candidate);
+    const lane_costs& total = totals[pooled.candidate];
+    if (lowest_costs[pooled.candidate] - best < marginal) {
+      for (const std::int16_t cost : total) pooled.weight += weight_of(cost - best);
+      pooled.weight -= weight_of(lowest_costs[pooled.candidate] - best);
+    }
     pooled.lane = static_cast<std::size_t>(
         std::find(total.begin(), total.end(), lowest_costs[pooled.candidate]) - total.begin());
     rest &= ~pooled.members;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "detect/ranking.hpp"
+#include "detect/screen.hpp"
 #include "simd/kernels.hpp"
 
 namespace autoconv::detail {
@@ -41,7 +42,7 @@ class evidence {
   /// The cost of the likeliest pair for the tokens that were scored.
   [[nodiscard]] int best_cost() const { return spent_; }
   /// The lowest cost of a candidate above that of the best. Only for the live.
-  [[nodiscard]] int deficit(std::size_t candidate) const { return lowest(costs_[candidate]); }
+  [[nodiscard]] int deficit(std::size_t candidate) const { return floors_[candidate]; }
 
   /// Pools the candidates that read `bytes` alike.
   [[nodiscard]] ranking rank(const high_byte_set& bytes) const;
@@ -51,11 +52,17 @@ class evidence {
   void add_token(std::string_view token, bool cut);
   void add_context(std::string_view word);
   bool is_repeat(std::string_view token);
-  void weigh(std::string_view token, bool cut, bool keep_costs);
+  void weigh(std::string_view token, bool cut, int high_bytes);
+  [[nodiscard]] lane_costs costs_of(std::size_t candidate) const;
   [[nodiscard]] lane_costs context_costs() const;
 
   encoding_set live_;
-  std::array<lane_costs, candidate_count> costs_;  ///< Only the rows of the live are set.
+  priors known_;
+  /// The cost of each candidate in its best language.
+  candidate_costs floors_{};
+  /// What each language costs above that floor; set only for those that were scored in full.
+  std::array<lane_costs, candidate_count> above_floor_;
+  encoding_set detailed_ = 0;
   lane_costs context_{};
   int context_words_ = 0;
   std::size_t high_bytes_ = 0;

@@ -60,6 +60,7 @@ void jury::hear(std::string_view text, bool cut, std::uint64_t offset) {
     if (is_high(c)) open_bytes_.add(static_cast<std::uint8_t>(c));
   }
   if (heard_->scored_tokens() == scored && open.bits == open_bytes_.bits) return;
+  ranks_settled_ = false;
   ranked_ = heard_->rank(open_bytes_);
   // The passage to show is the first on which the two leaders differ.
   const auto tells_apart = [&](std::string_view bytes) {
@@ -129,9 +130,9 @@ const encoding_row& jury::choose(bool final) {
   }
   legacy_ = row;
   merge(settled_bytes_, open_bytes_);
+  ranks_settled_ = settled_bytes_.bits == open_bytes_.bits;
   open_bytes_ = {};
   drop_overruled(chosen, final && !sure);
-  ranked_.reset();
   return *row;
 }
 
@@ -154,11 +155,8 @@ void jury::drop_overruled(const reading& chosen, bool forced) {
 }
 
 high_byte_set jury::disputed() const {
+  if (legacy_ == nullptr || !open_bytes_.empty()) return high_byte_set::full();
   high_byte_set bytes;
-  if (legacy_ == nullptr || !open_bytes_.empty()) {
-    bytes.bits.fill(0xFF);
-    return bytes;
-  }
   const encoding_set live = heard_->live();
   for (unsigned byte = 0x80; byte < 0x100 && !std::has_single_bit(live); ++byte) {
     if ((live & ~agreeing_with(first_of(live), static_cast<std::uint8_t>(byte))) != 0) {
@@ -186,7 +184,7 @@ bool jury::prefers_utf8(std::string_view text, bool cut, const encoding_row& leg
 
 void jury::report(detection& result, bool ended) const {
   if (legacy_ != nullptr) {
-    const ranking ranked = heard_->rank(settled_bytes_);
+    const ranking ranked = ranked_ && ranks_settled_ ? *ranked_ : heard_->rank(settled_bytes_);
     const reading chosen = reading_of(ranked, *legacy_);
     result.encoding = encoding(used_fallback_ ? *legacy_ : encoding_table[chosen.candidate]);
     result.language = language_table[chosen.lane].tag;

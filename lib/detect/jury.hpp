@@ -70,6 +70,7 @@ class jury {
   std::optional<evidence> heard_;
   high_byte_set open_bytes_;       ///< Heard since the last choice.
   std::optional<ranking> ranked_;  ///< Of the open bytes, while nothing has changed.
+  bool ranks_settled_ = false;     ///< Those were all the bytes, and have been settled.
   std::string passage_;
   std::uint64_t passage_offset_ = 0;
 

@@ -19,6 +19,8 @@ constexpr int nats(double amount) {
       (amount < 0 ? -0.5 : 0.5));  // NOLINT(bugprone-incorrect-roundings): it handles the sign
 }
 
+inline constexpr int damage_cost = nats(22);
+
 /// Scripts with no model follow these, in ICU's order.
 enum class script : std::uint8_t { latin, cyrillic, greek, hebrew, arabic, thai, cjk, unmodelled };
 

@@ -84,7 +84,8 @@ class character_table {
       return character_info{0xFFFF, kind, script, static_cast<std::uint8_t>(nats(cost)), 0};
     };
 
-    if (code >= sequence::malformed) return info(character_kind::damage, script::unmodelled, 22);
+    if (code >= sequence::malformed)
+      return {0, character_kind::damage, script::unmodelled, damage_cost, 0};
     if (code < 0x1D000) return info(character_kind::caseless, script::unmodelled, 10);
     if (code < 0x20000) return info(character_kind::separator, script::unmodelled, 9);  // emoji
     if (code < 0x34000) return info(character_kind::caseless, script::cjk, 13);

@@ -7,41 +7,9 @@
 namespace autoconv::detail {
 namespace {
 
-constexpr int seldom_language = nats(4);
-constexpr int unlisted_language = nats(13);
-constexpr int no_language = nats(500);
 constexpr int unexpected_language = nats(12);
 // Expecting one language must not garble valid UTF-8 in another.
 constexpr int unexpected_in_utf8 = nats(3);
-// Traditional Chinese fits GBK too, but its usual home is Big5.
-constexpr int traditional_in_gb = nats(1.5);
-
-constexpr auto usual_costs = [] {
-  std::array<lane_costs, candidate_count> table{};
-  for (std::size_t index = 0; index < candidate_count; ++index) {
-    const encoding_row& row = encoding_table[index];
-    lane_costs& costs = table[index];
-    costs.fill(narrow(no_language));
-    const auto set = [&](std::size_t lane, int cost) {
-      costs[lane] = narrow(cost + nats(row.prior) + nats(language_table[lane].prior));
-    };
-    if (index == utf8_index) {
-      for (std::size_t lane = 0; lane <= other_lane; ++lane) set(lane, 0);
-      continue;
-    }
-    for (std::size_t lane = 0; lane < other_lane; ++lane) set(lane, unlisted_language);
-    int rarity = 0;
-    for_each_word(row.languages, [&](std::string_view tag) {
-      if (tag == "|") {
-        rarity = seldom_language;
-      } else {
-        const bool traditional = row.form == form::gb18030 && tag == "zh-Hant";
-        set(lane_named(tag), traditional ? traditional_in_gb : rarity);
-      }
-    });
-  }
-  return table;
-}();
 
 /// The model's tag for a BCP 47 or POSIX one; "zh" stands for both scripts.
 std::string model_tag(std::string_view given) {
@@ -101,6 +69,7 @@ int priors::naming_bonus(const encoding_row& named, int weight) {
 }
 
 void priors::expect(const std::vector<std::string>& languages) {
+  expects_ = true;
   unexpected_.fill(narrow(unexpected_language));
   for (const std::string& given : languages) {
     const std::string tag = model_tag(given);
@@ -122,14 +91,18 @@ void priors::expect(const std::vector<std::string>& languages) {
   }
 }
 
-void priors::costs_of(std::size_t candidate, lane_costs& costs) const {
+int priors::lowest_cost(std::size_t candidate) const {
+  return expects_ ? lowest(costs_of(candidate)) : lowest_usual_costs[candidate] - bonus_[candidate];
+}
+
+lane_costs priors::costs_of(std::size_t candidate) const {
   const std::int16_t most = narrow(candidate == utf8_index ? unexpected_in_utf8 : INT16_MAX);
   const std::int16_t bonus = bonus_[candidate];
   lane_costs sum = usual_costs[candidate];
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     sum[lane] = narrow(sum[lane] + std::min(unexpected_[lane], most) - bonus);
   }
-  costs = sum;
+  return sum;
 }
 
 }  // namespace autoconv::detail

@@ -31,6 +31,45 @@ void for_each_in(encoding_set set, Visit visit) {
   for (; set != 0; set &= set - 1) visit(first_of(set));
 }
 
+/// The prior cost of each candidate for each language, from the tables of both.
+inline constexpr auto usual_costs = [] {
+  constexpr int seldom_language = nats(4);
+  constexpr int unlisted_language = nats(13);
+  constexpr int no_language = nats(500);
+  // Traditional Chinese fits GBK too, but its usual home is Big5.
+  constexpr int traditional_in_gb = nats(1.5);
+  std::array<lane_costs, candidate_count> table{};
+  for (std::size_t index = 0; index < candidate_count; ++index) {
+    const encoding_row& row = encoding_table[index];
+    lane_costs& costs = table[index];
+    costs.fill(narrow(no_language));
+    const auto set = [&](std::size_t lane, int cost) {
+      costs[lane] = narrow(cost + nats(row.prior) + nats(language_table[lane].prior));
+    };
+    if (index == utf8_index) {
+      for (std::size_t lane = 0; lane <= other_lane; ++lane) set(lane, 0);
+      continue;
+    }
+    for (std::size_t lane = 0; lane < other_lane; ++lane) set(lane, unlisted_language);
+    int rarity = 0;
+    for_each_word(row.languages, [&](std::string_view tag) {
+      if (tag == "|") {
+        rarity = seldom_language;
+      } else {
+        const bool traditional = row.form == form::gb18030 && tag == "zh-Hant";
+        set(lane_named(tag), traditional ? traditional_in_gb : rarity);
+      }
+    });
+  }
+  return table;
+}();
+
+inline constexpr auto lowest_usual_costs = [] {
+  std::array<int, candidate_count> table{};
+  std::transform(usual_costs.begin(), usual_costs.end(), table.begin(), lowest);
+  return table;
+}();
+
 /// What is known before any byte is read: how common each encoding is for each language, and what
 /// the caller has said.
 class priors {
@@ -45,7 +84,8 @@ class priors {
   }
   /// By how much the caller's hints lower the cost of a detectable encoding.
   [[nodiscard]] int bonus(std::size_t index) const { return bonus_[index]; }
-  void costs_of(std::size_t candidate, lane_costs& costs) const;
+  [[nodiscard]] lane_costs costs_of(std::size_t candidate) const;
+  [[nodiscard]] int lowest_cost(std::size_t candidate) const;
 
   /// What it is worth that something names an encoding: `weight`, and being no longer rare.
   static int naming_bonus(const encoding_row& named, int weight);
@@ -56,6 +96,7 @@ class priors {
   encoding_set allowed_ = set_of(detectable_count) - 1;
   std::array<std::int16_t, detectable_count> bonus_{};
   lane_costs unexpected_{};
+  bool expects_ = false;
 };
 
 /// Whether an encoding, or its superset, can be detected.

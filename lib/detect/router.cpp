@@ -152,6 +152,16 @@ detection router::result(run_sink& rest) const {
   return copy.summary(false);
 }
 
+bool router::is_sure() const {
+  // A long hold is doubt already, and not worth copying to find that out.
+  constexpr std::size_t long_hold = 4096;
+  if (stage_ == stage::ascii && opening_.marked == nullptr) return false;
+  if (input_.end() - runs_.end() > long_hold) return false;
+  null_sink nowhere;
+  const double confidence = result(nowhere).confidence;
+  return confidence > 0 && confidence >= lines_.jury().threshold();
+}
+
 detection router::summary(bool ended) const {
   detection result;
   result.binary = binary_;

@@ -25,7 +25,8 @@ class router {
   [[nodiscard]] std::string_view binary() const { return binary_; }
   [[nodiscard]] std::uint64_t binary_offset() const { return binary_offset_; }
   [[nodiscard]] bool ended() const { return ended_; }
-  [[nodiscard]] double threshold() const { return lines_.jury().threshold(); }
+  /// Whether the threshold is reached. ASCII alone never reaches it.
+  [[nodiscard]] bool is_sure() const;
 
   /// For all the input so far. Runs that are still held go to `rest`, without leaving this router.
   [[nodiscard]] detection result(run_sink& rest) const;

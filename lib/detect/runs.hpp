@@ -20,6 +20,11 @@ class run_sink {
   virtual void skip(std::size_t /*size*/) {}
 };
 
+class null_sink final : public run_sink {
+ public:
+  void take(std::string_view /*bytes*/, const encoding_row& /*as*/, bool /*valid*/) override {}
+};
+
 /// Joins neighbouring runs of one encoding, as the converter is fastest on long ones.
 class run_joiner {
  public:

@@ -174,11 +174,73 @@ int add_word(const model& known, const word& found, lane_costs& costs) {
   return floor;
 }
 
+/// Adds the cost of a symbol after another, or after nothing if that is 0. The languages of other
+/// scripts get the lowest and a little more.
+void add_step(const model& known, script kind, char16_t before, char16_t symbol,
+              lane_costs& costs) {
+  const script_model& family = model_of(kind);
+  const std::array<char16_t, 3> symbols{before, symbol, plain_cost_probe};
+  gram_sums both{};
+  gram_sums first{};
+  tier().sum_grams(known.grams, std::span(symbols).subspan(before == 0 ? 1 : 0), 3, both);
+  if (before != 0) tier().sum_grams(known.grams, std::array{before, plain_cost_probe}, 3, first);
+  lane_costs step{};
+  step.fill(INT16_MAX);
+  for (std::size_t lane = 0; lane < family.lanes; ++lane) {
+    step[family.first_lane + lane] = narrow(both[lane] - first[lane] + family.unseen_letter);
+  }
+  const int foreign = lowest(step) + english_word;
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    costs[lane] = narrow(costs[lane] + std::min<int>(step[lane], foreign));
+  }
+}
+
 }  // namespace
 
-bool score_text(std::u32string_view text, int limit, lane_costs& costs) {
+lane_costs cost_after(char32_t first, char32_t second) {
   const model known = embedded_model();
-  costs.fill(0);
+  const character_info before = known.characters[first];
+  const character_info next = known.characters[second];
+  const auto symbol_of = [](char32_t code, const character_info& info) {
+    return info.folded == 0 ? static_cast<char16_t>(code) : info.folded;
+  };
+  const auto is_modelled = [](const character_info& info) {
+    return info.is_letter() && info.script < script::unmodelled;
+  };
+  lane_costs costs{};
+  int shared = next.is_letter() ? next.variant_cost + case_step(before.kind, next.kind) : 0;
+  const bool in_word = before.kind <= character_kind::mark && next.kind <= character_kind::mark &&
+                       (before.script == next.script ||
+                        (cyrillic_look_alike(first) != 0 && next.script == script::cyrillic) ||
+                        (cyrillic_look_alike(second) != 0 && before.script == script::cyrillic));
+  if (in_word && is_modelled(next) && before.is_letter() && before.script == next.script) {
+    add_step(known, next.script, next.script == script::cjk ? 0 : symbol_of(first, before),
+             symbol_of(second, next), costs);
+  } else if (in_word) {
+    shared += next.cost + (before.script == next.script ? 0 : english_word);
+  } else {
+    layout_cost layout;
+    before.is_letter() ? layout.add_word(before.script) : layout.add_symbol(first, before);
+    shared += next.is_letter() ? layout.add_word(next.script) : layout.add_symbol(second, next);
+    if (next.is_letter()) shared += std::min(0, placement_of(before.kind).between_letters);
+    if (second == ' ') shared = 0;  // the edge of a token
+    if (is_modelled(before) && model_of(before.script).spaced) {
+      add_step(known, before.script, symbol_of(first, before), word_end(before.script), costs);
+    }
+    if (is_modelled(next)) {
+      add_step(known, next.script, model_of(next.script).spaced ? word_start(next.script) : 0,
+               symbol_of(second, next), costs);
+    } else if (next.is_letter()) {
+      shared += next.cost;
+    }
+  }
+  for (std::int16_t& cost : costs) cost = narrow(cost + shared);
+  return costs;
+}
+
+lane_costs score_text(std::u32string_view text) {
+  const model known = embedded_model();
+  lane_costs costs{};
   layout_cost layout;
   int shared = 0;
   int wide_symbols = 0;
@@ -188,13 +250,11 @@ bool score_text(std::u32string_view text, int limit, lane_costs& costs) {
     if (info.is_letter()) {
       at += read_word(known.characters, text.substr(at), found);
       shared += layout.add_word(found.script) + found.form_cost;
-      if (shared > limit) return false;
       shared += add_word(known, found, costs);
     } else {
       shared += layout.add_symbol(text[at++], info);
       if (info.kind == character_kind::wide_symbol) wide_symbols = wide_symbol_elsewhere;
     }
-    if (shared > limit) return false;
   }
   const std::int16_t common = narrow(std::min(shared + wide_symbols, ceiling));
   for (std::int16_t& cost : costs) cost = narrow(cost + common);
@@ -202,12 +262,11 @@ bool score_text(std::u32string_view text, int limit, lane_costs& costs) {
   for (std::size_t lane = cjk.first_lane; lane < cjk.first_lane + cjk.lanes; ++lane) {
     costs[lane] = narrow(costs[lane] - wide_symbols);
   }
-  return true;
+  return costs;
 }
 
 int best_cost(std::u32string_view text) {
-  lane_costs costs;
-  score_text(text, INT32_MAX, costs);
+  lane_costs costs = score_text(text);
   costs[other_lane] = narrow(costs[other_lane] + nats(language_table[other_lane].prior));
   return lowest(costs);
 }

@@ -28,10 +28,12 @@ bool fits(const repertoire& codes, const encoding_row& as, code_table::match fou
 
 void subset_finder::take(std::string_view bytes, const encoding_row& as, bool /*valid*/) {
   if (as.form == form::single_byte) {
-    std::array<bool, 256> present{};
-    for (const char c : bytes) present[static_cast<std::uint8_t>(c)] = true;
-    for (unsigned byte = 0x80; byte < 0x100; ++byte) {
-      if (present[byte]) single_bytes_.add(static_cast<std::uint8_t>(byte));
+    // Stops at each byte that has not been seen yet.
+    for (std::size_t at = 0; (at += tier().watch(bytes.substr(at), unseen_)) < bytes.size(); ++at) {
+      single_bytes_.add(byte_at(bytes, at));
+      for (std::size_t row = 0; row < single_bytes_.bits.size(); ++row) {
+        unseen_.disputed.bits[row] = static_cast<std::uint8_t>(~single_bytes_.bits[row]);
+      }
     }
   } else if (is_tabled(as.form)) {
     for (; !incomplete_.empty() && !bytes.empty(); bytes.remove_prefix(1)) {
@@ -52,7 +54,8 @@ std::size_t subset_finder::read_sequences(std::string_view bytes, const encoding
     std::size_t at = 0;
     while (at < bytes.size()) {
       if (!is_high(bytes[at])) {
-        at += tier().find_high_or(bytes.substr(at), '\x80', '\x80');
+        const bool alone = at + 1 < bytes.size() && is_high(bytes[at + 1]);
+        at += alone ? 1 : tier().find_high_or(bytes.substr(at), '\x80', '\x80');
         continue;
       }
       const code_table::match found = table.read(bytes.substr(at));

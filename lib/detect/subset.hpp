@@ -19,6 +19,7 @@ class subset_finder final : public run_sink {
   std::size_t read_sequences(std::string_view bytes, const encoding_row& as);
 
   high_byte_set single_bytes_;
+  line_watch unseen_{.disputed = high_byte_set::full()};
   std::uint64_t ruled_out_ = 0;  ///< Narrow multi-byte rows, counted from the first narrow row.
   std::string incomplete_;
 };

@@ -15,14 +15,6 @@ constexpr int first_look_alike = nats(8);
 constexpr int further_look_alike = nats(2);
 constexpr int repeated_letter = nats(1.5);
 
-// Cyrillic is often typed with the Latin letters that look the same.
-constexpr char16_t cyrillic_look_alike(char32_t code) {
-  constexpr std::u32string_view latin = U"aceiopxyABCEHIKMOPTX";
-  constexpr std::u16string_view cyrillic = u"асеіорхуавсенікмортх";
-  const std::size_t at = code < 0x80 ? latin.find(code) : std::u32string_view::npos;
-  return at == std::u32string_view::npos ? char16_t{0} : cyrillic[at];
-}
-
 script script_of_word(const character_table& characters, std::u32string_view text) {
   const script first = characters[text[0]].script;
   if (text[0] >= 0x80) return first;
@@ -63,6 +55,12 @@ class case_pattern {
 };
 
 }  // namespace
+
+int case_step(character_kind before, character_kind next) {
+  if (next != character_kind::upper) return 0;
+  if (before == character_kind::lower) return mixed_case;
+  return before == character_kind::upper ? lower_case : title_case;
+}
 
 std::size_t read_word(const character_table& characters, std::u32string_view text, word& found) {
   const script kind = script_of_word(characters, text);

@@ -14,6 +14,21 @@ namespace autoconv::detail {
 constexpr char16_t word_start(script kind) { return static_cast<char16_t>(1 + 2 * int(kind)); }
 constexpr char16_t word_end(script kind) { return static_cast<char16_t>(word_start(kind) + 1); }
 
+/// After one or two symbols, it takes back what they paid in advance for backing off, which leaves
+/// their plain cost.
+inline constexpr char16_t plain_cost_probe = 0xFFFE;
+
+/// Cyrillic is often typed with the Latin letters that look the same.
+constexpr char16_t cyrillic_look_alike(char32_t code) {
+  constexpr std::u32string_view latin = U"aceiopxyABCEHIKMOPTX";
+  constexpr std::u16string_view cyrillic = u"асеіорхуавсенікмортх";
+  const std::size_t at = code < 0x80 ? latin.find(code) : std::u32string_view::npos;
+  return at == std::u32string_view::npos ? char16_t{0} : cyrillic[at];
+}
+
+/// Roughly what letter case adds for one letter after another character.
+int case_step(character_kind before, character_kind next);
+
 /// A run of letters in one script.
 struct word {
   static constexpr std::size_t most_letters = 62;

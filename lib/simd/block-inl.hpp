@@ -10,6 +10,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "simd/kernels.hpp"
 #include "simd/shuffles.hpp"
@@ -117,6 +118,32 @@ HWY_INLINE std::uint16_t* store_chosen(unit_vector units, std::uint64_t bits, st
   hn::StoreU(hn::TableLookupBytes(units, hn::BitCast(d16, shuffle)), d16, out);
 #endif
   return out + std::popcount(bits);
+}
+
+/// Stores the low byte of each unit, and the high byte where the unit's bit is set, which is where
+/// it is not 0. May write a whole vector.
+HWY_INLINE char* store_pairs(unit_vector units, std::uint64_t bits, char* out) {
+  bits &= (std::uint64_t{1} << hn::Lanes(d16)) - 1;
+#if HWY_TARGET == HWY_SCALAR
+  std::memcpy(out, &units, 2);
+#else
+  const hn::Repartition<std::uint8_t, decltype(d16)> d;
+#if HWY_MAX_BYTES >= 64
+  const auto kept = hn::Ne(hn::BitCast(d, hn::Or(units, hn::Set(d16, 1))), hn::Zero(d));
+  const auto packed = hn::Compress(hn::BitCast(d, units), kept);
+#else
+  const auto packed =
+      hn::TableLookupBytes(hn::BitCast(d, units), hn::LoadU(d, pair_shuffles[bits].data()));
+#endif
+  hn::StoreU(packed, d, reinterpret_cast<std::uint8_t*>(out));
+#endif
+  return out + hn::Lanes(d16) + std::popcount(bits);
+}
+
+/// Asks for input well ahead, as the hardware does not while a kernel works on a batch.
+HWY_INLINE void prefetch_after(const std::uint8_t* bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(bytes) + 4096));
 }
 
 /// Stores a table entry of one to three bytes. Returns false for any other.

@@ -47,6 +47,7 @@ HWY_INLINE void survey(batch& work, in_either_range is_lead) {
   std::size_t specials = 0;
   for (std::size_t at = 0; at < work.blocks; ++at) {
     const std::uint8_t* block = work.bytes + at * block_size;
+    prefetch_after(block);
     const std::uint64_t leads = Double ? true_leads(block_mask(block, is_lead) & ~carry) : 0;
     const std::uint64_t starts = ~(leads << 1 | carry);
     const std::uint64_t highs = high_mask(block) & starts;
@@ -101,6 +102,92 @@ HWY_INLINE std::size_t store_entries(const Code* codes, std::size_t count, char*
   return count;
 }
 
+/// The same for whole vectors of codes, where packing bytes is one instruction.
+HWY_INLINE std::size_t gather_entries([[maybe_unused]] const std::uint16_t* codes,
+                                      [[maybe_unused]] std::size_t count,
+                                      [[maybe_unused]] char*& out,
+                                      [[maybe_unused]] const std::uint32_t* table) {
+  std::size_t at = 0;
+#if HWY_MAX_BYTES >= 64
+  const hn::Repartition<std::uint32_t, decltype(d8)> d;
+  // Two 32-bit loads and one store beat the gather instruction.
+  std::array<std::uint64_t, std::tuple_size_v<unit_list> / 2> entries;
+#pragma GCC unroll 8
+  for (std::size_t pair = 0; pair < count / 2; ++pair) {
+    entries[pair] = table[codes[2 * pair]] | std::uint64_t{table[codes[2 * pair + 1]]} << 32;
+  }
+  for (; at + hn::Lanes(d) <= count; at += hn::Lanes(d)) {
+    const auto packed = hn::BitCast(
+        d, hn::LoadU(d8, reinterpret_cast<const std::uint8_t*>(entries.data()) + 4 * at));
+    if (!hn::AllTrue(d, hn::Lt(hn::Sub(hn::ShiftRight<24>(packed), hn::Set(d, 1)), hn::Set(d, 3))))
+      break;
+    const auto kept =
+        hn::TestBit(hn::BitCast(d8, hn::Or(packed, hn::Set(d, 0x80))), hn::Set(d8, 0x80));
+    hn::StoreU(hn::Compress(hn::BitCast(d8, packed), kept), d8,
+               reinterpret_cast<std::uint8_t*>(out));
+    out += hn::CountTrue(d8, kept);
+  }
+#endif
+  return at;
+}
+
+/// One byte of the UTF-8 of each high byte, in rows of 16. It is 0 unless that UTF-8 is two bytes.
+struct byte_plane {
+  std::array<std::array<std::uint8_t, 16>, 8> rows;
+
+  void fill(const std::uint32_t* table, unsigned shift) {
+    for (unsigned at = 0; at < 0x80; ++at) {
+      const std::uint32_t packed = table[0x80 + at];
+      rows[at / 16][at % 16] = static_cast<std::uint8_t>(packed >> 24 == 2 ? packed >> shift : 0);
+    }
+  }
+
+  template <std::size_t First = 0, std::size_t Count = 8>
+  HWY_INLINE byte_vector operator()(byte_vector bytes) const {
+    if constexpr (Count == 1) {
+      return look_up(rows[First], low_nibbles(bytes));
+    } else {
+      return hn::IfThenElse(hn::TestBit(bytes, hn::Set(d8, 8 * Count)),
+                            this->operator()<First + Count / 2, Count / 2>(bytes),
+                            this->operator()<First, Count / 2>(bytes));
+    }
+  }
+};
+
+struct two_byte_table {
+  byte_plane leads;
+  byte_plane trails;
+};
+
+/// An alphabet: shuffles look a whole block up at once, if it has nothing longer than two bytes.
+HWY_INLINE std::size_t decode_dense_bytes(const batch& work, char*& out, const std::uint32_t* table,
+                                          const two_byte_table& planes) {
+  alignas(block_size) std::array<std::uint8_t, block_size> leads;
+  alignas(block_size) std::array<std::uint8_t, block_size> trails;
+  for (std::size_t at = 0; at < work.blocks; ++at) {
+    const std::uint8_t* block = work.bytes + at * block_size;
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d8)) {
+      const auto bytes = hn::LoadU(d8, block + lane);
+      const auto high = hn::RebindMask(d8, signed_below{0}(bytes));
+      hn::Store(hn::IfThenElse(high, planes.leads(bytes), bytes), d8, &leads[lane]);
+      hn::Store(hn::IfThenElseZero(high, planes.trails(bytes)), d8, &trails[lane]);
+    }
+    const std::uint64_t highs = work.highs[at];
+    if (high_mask(trails.data()) != highs) {
+      const std::size_t stored = store_entries(block, block_size, out, table);
+      if (stored < block_size) return at * block_size + stored;
+      continue;
+    }
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d16)) {
+      out = store_pairs(hn::Or(widen(&leads[lane]), hn::ShiftLeft<8>(widen(&trails[lane]))),
+                        highs >> lane, out);
+    }
+  }
+  return work.size;
+}
+
 HWY_INLINE std::size_t position_of_character(const batch& work, std::size_t index) {
   for (std::size_t at = 0;; ++at) {
     std::uint64_t starts = work.starts[at];
@@ -129,7 +216,8 @@ HWY_INLINE std::size_t decode_dense_pairs(const batch& work, char*& out,
     }
   }
   const auto count = static_cast<std::size_t>(end - list.data());
-  const std::size_t stored = store_entries(list.data(), count, out, table);
+  std::size_t stored = gather_entries(list.data(), count, out, table);
+  stored += store_entries(list.data() + stored, count - stored, out, table);
   return stored == count ? work.size : position_of_character(work, stored);
 }
 
@@ -139,6 +227,8 @@ HWY_INLINE progress decode_batches(std::string_view in, char* const begin,
   char* out = begin;
   std::size_t read = 0;
   batch work;
+  two_byte_table planes;
+  bool has_planes = false;
   // Batches start small, so that little is wasted where unusual characters come often.
   for (std::size_t most = 2; in.size() - read > 2 * block_size; most *= 2) {
     most = std::min(most, batch_blocks);
@@ -150,8 +240,14 @@ HWY_INLINE progress decode_batches(std::string_view in, char* const begin,
       done = decode_sparse<Double>(work, out, table);
     } else if constexpr (Double) {
       done = decode_dense_pairs(work, out, table);
-    } else {
+    } else if (most < batch_blocks / 4) {
       done = store_entries(work.bytes, work.size, out, table);
+    } else {
+      if (!std::exchange(has_planes, true)) {
+        planes.leads.fill(table, 0);
+        planes.trails.fill(table, 8);
+      }
+      done = decode_dense_bytes(work, out, table, planes);
     }
     read += done;
     if (done < work.size) break;

@@ -54,6 +54,15 @@ inline void sum_grams(const gram_table& table, std::span<const char16_t> symbols
   gram_sums rows{};
   gram_sums lanes{};
   gram_key window = 0;
+  // The table is larger than the near caches, and each look-up waits on the one before.
+  for (const char16_t symbol : symbols) {
+    window = window << 16 | symbol;
+    for (unsigned size = symbol < 0x1000 ? 2 : 1; size <= order; ++size) {
+      __builtin_prefetch(table.buckets +
+                         place_of(last_symbols(window, size), table.home_buckets).bucket);
+    }
+  }
+  window = 0;
   unsigned matched = 0;  // an n-gram is only there if its prefix is
   for (const char16_t symbol : symbols) {
     window = window << 16 | symbol;

@@ -26,6 +26,11 @@ struct progress {
 struct high_byte_set {
   std::array<std::uint8_t, 16> bits{};
 
+  static constexpr high_byte_set full() {
+    high_byte_set all;
+    all.bits.fill(0xFF);
+    return all;
+  }
   void add(std::uint8_t byte) { bits[byte & 15] |= 1U << (byte >> 4 & 7); }
   [[nodiscard]] bool has(std::uint8_t byte) const {
     return (bits[byte & 15] >> (byte >> 4 & 7) & 1) != 0;

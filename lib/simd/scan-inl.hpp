@@ -17,6 +17,7 @@ template <class Find>
 HWY_INLINE std::size_t find_first(std::string_view text, Find& find) {
   std::size_t at = 0;
   for (; at + block_size <= text.size(); at += block_size) {
+    prefetch_after(bytes_of(text) + at);
     const std::uint64_t found = find(bytes_of(text) + at, ~std::uint64_t{0});
     if (found != 0) return at + std::countr_zero(found);
   }

@@ -40,17 +40,28 @@ constexpr std::array<std::uint8_t, 16> rule_table(std::uint16_t pair_rule::*nibb
   return table;
 }
 
+/// The bytes `Distance` before those at `bytes`. Shifting saves loads across cache lines.
+template <int Distance>
+HWY_INLINE byte_vector before(const std::uint8_t* bytes) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::LoadU(d8, bytes - Distance);
+#else
+  return hn::CombineShiftRightBytes<16 - Distance>(d8, hn::LoadU(d8, bytes),
+                                                   hn::LoadU(d8, bytes - 16));
+#endif
+}
+
 /// Not zero where a byte does not fit the three before it.
 HWY_INLINE byte_vector utf8_errors(const std::uint8_t* bytes) {
   static constexpr auto first_high = rule_table(&pair_rule::first_high);
   static constexpr auto first_low = rule_table(&pair_rule::first_low);
   static constexpr auto second_high = rule_table(&pair_rule::second_high);
-  const auto previous = hn::LoadU(d8, bytes - 1);
+  const auto previous = before<1>(bytes);
   const auto flagged = hn::And(hn::And(look_up(first_high, high_nibbles(previous)),
                                        look_up(first_low, low_nibbles(previous))),
                                look_up(second_high, high_nibbles(hn::LoadU(d8, bytes))));
-  const auto third = hn::SaturatedSub(hn::LoadU(d8, bytes - 2), hn::Set(d8, 0xE0 - 0x80));
-  const auto fourth = hn::SaturatedSub(hn::LoadU(d8, bytes - 3), hn::Set(d8, 0xF0 - 0x80));
+  const auto third = hn::SaturatedSub(before<2>(bytes), hn::Set(d8, 0xE0 - 0x80));
+  const auto fourth = hn::SaturatedSub(before<3>(bytes), hn::Set(d8, 0xF0 - 0x80));
   return hn::Xor(flagged, hn::And(hn::Or(third, fourth), hn::Set(d8, 0x80)));
 }
 
@@ -71,8 +82,11 @@ HWY_INLINE std::size_t validate_blocks(std::string_view text, char* out) {
   std::memcpy(&first[block_size], bytes, block_size);
   if (!block_is_valid(&first[block_size])) return 0;
   if constexpr (Copy) copy_block(bytes, out);
-  std::size_t at = block_size;
+  // Going over some of it again lines the loads up with the cache.
+  std::size_t at = block_size - reinterpret_cast<std::uintptr_t>(bytes) % block_size;
+  if (at < 16) at = block_size;
   for (; at + block_size <= text.size() && block_is_valid(bytes + at); at += block_size) {
+    prefetch_after(bytes + at);
     if constexpr (Copy) copy_block(bytes + at, out + at);
   }
   // The last character may go on in the block that was not accepted.

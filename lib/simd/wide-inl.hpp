@@ -97,6 +97,7 @@ HWY_INLINE progress decode_units(std::string_view in, char* const begin) {
   char* out = begin;
   std::size_t read = 0;
   for (; read + 2 * stride <= in.size(); read += 2 * stride) {
+    prefetch_after(bytes_of(in) + read);
     const auto one = load_units<Width, BigEndian>(bytes_of(in) + read);
     const auto other = load_units<Width, BigEndian>(bytes_of(in) + read + stride);
     if (hn::AllTrue(d32, hn::Eq(hn::ShiftRight<7>(hn::Or(one, other)), hn::Zero(d32)))) {

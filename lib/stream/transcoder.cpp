@@ -45,9 +45,7 @@ class engine final : detail::run_sink {
   }
 
   [[nodiscard]] detection detected() const {
-    struct : detail::run_sink {
-      void take(std::string_view, const detail::encoding_row&, bool) override {}
-    } nowhere;
+    detail::null_sink nowhere;
     if (router_) return router_->result(nowhere);
     detection given;
     given.encoding = given.subset = *from_;

@@ -23,21 +23,6 @@ int log_of(unsigned count) {
   return eighths * nats(69.3) / 800;
 }
 
-/// The cost of each candidate before anything is known.
-const auto& usual_costs() {
-  static const auto costs = [] {
-    const priors plain({});
-    std::array<int, candidate_count> lowest_costs{};
-    for (std::size_t one = 0; one < candidate_count; ++one) {
-      lane_costs lanes;
-      plain.costs_of(one, lanes);
-      lowest_costs[one] = lowest(lanes);
-    }
-    return lowest_costs;
-  }();
-  return costs;
-}
-
 }  // namespace
 
 void history::add(std::size_t candidate, std::string_view bytes) {
@@ -57,7 +42,7 @@ int history::bonus(std::size_t candidate, std::string_view bytes) const {
   const int own = log_of(seen_[candidate]);
   if (candidate == utf8_index) return std::max(own / 2, log_of(seen_[script_slot(bytes)]));
   // What this log has shown takes the place of what is usual elsewhere.
-  return own + std::clamp(usual_costs()[candidate] - nats(-1.5), 0, own / 2);
+  return own + std::clamp(lowest_usual_costs[candidate] - nats(-1.5), 0, own / 2);
 }
 
 }  // namespace autoconv::detail

@@ -19,7 +19,7 @@
 
 #include "encoding/icu_handle.hpp"
 #include "encoding/table.hpp"
-#include "simd/kernels.hpp"
+#include "simd/utf8.hpp"
 
 #ifdef AUTOCONV_HAS_SIMDUTF
 #include <simdutf.h>
@@ -119,6 +119,18 @@ void add_converter(const std::string& row, const text_maker& make, const char* f
   });
 }
 
+void add_validation() {
+  const text_maker make = prose("zh-Hans", "UTF-8");
+  add("validation: zh-Hans", "autoconv", make, [](std::string_view text) {
+    benchmark::DoNotOptimize(autoconv::detail::valid_utf8_prefix(text));
+  });
+#ifdef AUTOCONV_HAS_SIMDUTF
+  add("validation: zh-Hans", "simdutf", make, [](std::string_view text) {
+    benchmark::DoNotOptimize(simdutf::validate_utf8(text.data(), text.size()));
+  });
+#endif
+}
+
 void add_converters() {
   const std::vector<std::pair<std::string, const char*>> pairs{
       {"zh-Hans", "GB18030"},  {"zh-Hant", "BIG5-HKSCS"}, {"ja", "CP932"},     {"ja", "EUC-JP"},
@@ -132,11 +144,20 @@ void add_converters() {
     if (!is_utf8 && label != std::string_view("UTF-16LE")) continue;
     add("converter: " + language + " from " + label, "simdutf", prose(language, label),
         [=](std::string_view text) {
-          if (is_utf8) benchmark::DoNotOptimize(simdutf::validate_utf8(text.data(), text.size()));
-          for (; !is_utf8 && !text.empty(); text.remove_prefix(std::min(chunk_size, text.size()))) {
-            benchmark::DoNotOptimize(simdutf::convert_utf16le_to_utf8(
-                reinterpret_cast<const char16_t*>(text.data()),
-                std::min(chunk_size, text.size()) / 2, scratch.data()));
+          for (std::size_t at = 0; at < text.size(); at += chunk_size) {
+            const std::string_view chunk = text.substr(at, chunk_size);
+            if (is_utf8) {
+              // From the first whole character, and with the copy that a converter has to make.
+              const std::size_t start =
+                  std::find_if_not(chunk.begin(), chunk.end(), autoconv::detail::is_continuation) -
+                  chunk.begin();
+              benchmark::DoNotOptimize(simdutf::validate_utf8(&chunk[start], chunk.size() - start));
+              benchmark::DoNotOptimize(chunk.copy(scratch.data(), chunk.size()));
+            } else {
+              benchmark::DoNotOptimize(
+                  simdutf::convert_utf16le_to_utf8(reinterpret_cast<const char16_t*>(chunk.data()),
+                                                   chunk.size() / 2, scratch.data()));
+            }
           }
         });
 #endif
@@ -212,6 +233,15 @@ void add_detection(const std::string& row, const std::vector<std::string>& input
   };
   add_runner("detect",
              [](const std::string& bytes) { benchmark::DoNotOptimize(autoconv::detect(bytes)); });
+  if (row == "a real file") {
+    add_runner("until done", [](const std::string& bytes) {
+      autoconv::detector stream;
+      for (std::size_t at = 0; at < bytes.size() && (at == 0 || !stream.done()); at += 1024) {
+        stream.feed(std::string_view(bytes).substr(at, 1024));
+      }
+      benchmark::DoNotOptimize(stream.result());
+    });
+  }
   add_runner("uchardet", [](const std::string& bytes) {
     uchardet_t peer = uchardet_new();
     uchardet_handle_data(peer, bytes.data(), bytes.size());
@@ -274,9 +304,10 @@ void add_resisting() {
   });
   for (const auto& [language, label] :
        {std::pair{"zh-Hans", "GB18030"}, {"zh-Hans", "UTF-8"}, {"de", "UTF-8"}}) {
-    add_input(
-        std::string("a bad byte in each line, ") + language + ' ' + label,
-        edited(language, label, [](std::string& line) { line.insert(line.size() / 2, "\xFF"); }));
+    add_input(std::string("a bad byte in each line, ") + language + ' ' + label,
+              edited(language, label, [](std::string& line) {
+                line.insert(line.begin() + std::ssize(line) / 2, '\xFF');
+              }));
   }
   for (const auto& pair : {std::pair{"zh-Hans", "GB18030"}, {"ru", "CP1251"}, {"cs", "CP1250"}}) {
     add_input(std::string("lines of UTF-8 and ") + pair.second, [=] {
@@ -301,6 +332,7 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw std::invalid_argument("usage: library-benchmark CORPUS [--benchmark_...]");
   corpus = argv[1];
   add_converters();
+  add_validation();
   add_streams();
   add_detection();
   add_resisting();

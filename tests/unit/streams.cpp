@@ -160,7 +160,7 @@ TEST_CASE("the output filter flushes, and closing reports every error") {
   std::ofstream full("/dev/full");
   io::filtering_ostream failing;
   failing.push(output_filter());
-  failing.push(full);
+  failing.push(sink(full));
   failing << "a short text\n";
   CHECK_THROWS_AS(failing.reset(), std::ios_base::failure);
 }

@@ -155,7 +155,11 @@ std::vector<term> language_model::terms(float least) const {
       cost += cost_of(key) - detail::model_of(script_).unseen_letter;
     }
     result.push_back({key, cost});
+    if (order_of(key) <= 2 && script_ != script::cjk && (order_of(key) == 1 || back_off(key) > 2)) {
+      result.push_back({key << 16 | detail::plain_cost_probe, -back_off(key)});
+    }
   }
+  if (script_ == script::latin) result.push_back({detail::plain_cost_probe, 0});
   return result;
 }
 

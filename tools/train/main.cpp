@@ -15,7 +15,7 @@ using namespace autoconv::detail;
 using namespace autoconv::train;
 
 constexpr std::size_t size_limit = 2'950'000;
-constexpr double bucket_load = 0.72;
+constexpr double bucket_load = 0.8;
 constexpr std::size_t languages_for_a_row = 5;
 
 struct lane_term {
