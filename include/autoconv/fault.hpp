@@ -41,7 +41,7 @@ struct fault_log {
   static constexpr std::size_t kept = 10;
 
   std::uint64_t count = 0;
-  /// The first `kept` faults, and the one that stopped the conversion, which comes last.
+  /// The first `kept` faults, the first of each kind, and last the one that stopped the conversion.
   std::vector<fault> first;
   bool stopped = false;
 };

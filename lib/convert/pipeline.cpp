@@ -162,10 +162,16 @@ void pipeline::put_bom(std::string_view text) {
   }
 }
 
+bool pipeline::keeps_next_fault(fault_kind kind) const {
+  return faults_.first.size() < fault_log::kept ||
+         std::none_of(faults_.first.begin(), faults_.first.end(),
+                      [&](const fault& one) { return one.kind == kind; });
+}
+
 void pipeline::replace_malformed(const decoded& result) {
-  if (options_.on_malformed == on_error::stop || keeps_next_fault()) {
-    const fault found{result.truncated ? fault_kind::truncated : fault_kind::malformed,
-                      offset_ - std::min<std::uint64_t>(offset_, result.bad.size()),
+  const fault_kind kind = result.truncated ? fault_kind::truncated : fault_kind::malformed;
+  if (options_.on_malformed == on_error::stop || keeps_next_fault(kind)) {
+    const fault found{kind, offset_ - std::min<std::uint64_t>(offset_, result.bad.size()),
                       std::string(result.bad), 0, from_};
     if (options_.on_malformed == on_error::stop) {
       stop(found);
@@ -188,7 +194,7 @@ void pipeline::replace_unmappable(char32_t character, std::size_t position, cons
     const std::string spelling = transliterated(character);
     if (spelling != "?" && encoder_->encode(spelling, out_) == spelling.size()) return;
   }
-  if (policy == on_error::stop || keeps_next_fault()) {
+  if (policy == on_error::stop || keeps_next_fault(fault_kind::unmappable)) {
     const fault found{fault_kind::unmappable, locate(position), {}, character, to_};
     if (policy == on_error::stop) {
       stop(found);

@@ -58,7 +58,7 @@ class pipeline {
   void put_bom(std::string_view text);
   void replace_malformed(const decoded& result);
   void replace_unmappable(char32_t character, std::size_t position, const locator& locate);
-  [[nodiscard]] bool keeps_next_fault() const { return faults_.first.size() < fault_log::kept; }
+  [[nodiscard]] bool keeps_next_fault(fault_kind kind) const;
 
   encoding from_;
   encoding to_;

@@ -192,7 +192,12 @@ void evidence::add_token(std::string_view token, bool cut) {
   }
   if (is_repeat(token)) return;
   ++scored_tokens_;
+  scored_bytes_ += token.size();
   weigh(token, cut, static_cast<int>(std::count_if(token.begin(), token.end(), is_high)));
+}
+
+bool evidence::fits_poorly() const {
+  return spent_ > 2 * noise_allowance + noise_per_byte * static_cast<std::int64_t>(scored_bytes_);
 }
 
 lane_costs evidence::costs_of(std::size_t candidate) const {

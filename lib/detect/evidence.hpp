@@ -41,6 +41,9 @@ class evidence {
   [[nodiscard]] std::size_t scored_tokens() const { return scored_tokens_; }
   /// The cost of the likeliest pair for the tokens that were scored.
   [[nodiscard]] int best_cost() const { return spent_; }
+  /// Whether even the best reading is hardly likelier than random bytes, as in an encoding that is
+  /// not among the candidates.
+  [[nodiscard]] bool fits_poorly() const;
   /// The lowest cost of a candidate above that of the best. Only for the live.
   [[nodiscard]] int deficit(std::size_t candidate) const { return floors_[candidate]; }
 
@@ -67,6 +70,7 @@ class evidence {
   int context_words_ = 0;
   std::size_t high_bytes_ = 0;
   int spent_ = 0;
+  std::uint64_t scored_bytes_ = 0;
   std::size_t scored_tokens_ = 0;
   high_byte_set seen_;
   std::array<std::uint32_t, 64> recent_tokens_{};

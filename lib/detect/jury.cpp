@@ -12,6 +12,8 @@ constexpr int first_switch_to_legacy = nats(9);
 
 // Rivals that keep being overruled are heard no longer, which bounds the slow path.
 constexpr int most_choices = 24;
+constexpr double poor_fit_confidence = 0.5;
+constexpr std::size_t tokens_for_a_language = 64;
 constexpr std::size_t most_alternatives = 5;
 
 void merge(high_byte_set& into, const high_byte_set& bytes) {
@@ -155,7 +157,11 @@ void jury::drop_overruled(const reading& chosen, bool forced) {
 }
 
 high_byte_set jury::disputed() const {
-  if (legacy_ == nullptr || !open_bytes_.empty()) return high_byte_set::full();
+  // While in doubt, the undisputed words are heard too, until they have told the language.
+  const bool in_doubt = legacy_ == nullptr || !open_bytes_.empty();
+  if (!heard_ ||
+      (in_doubt && (needs_alignment() || heard_->scored_tokens() < tokens_for_a_language)))
+    return high_byte_set::full();
   high_byte_set bytes;
   const encoding_set live = heard_->live();
   for (unsigned byte = 0x80; byte < 0x100 && !std::has_single_bit(live); ++byte) {
@@ -189,6 +195,7 @@ void jury::report(detection& result, bool ended) const {
     result.encoding = encoding(used_fallback_ ? *legacy_ : encoding_table[chosen.candidate]);
     result.language = language_table[chosen.lane].tag;
     result.confidence = ranked.probability(chosen);
+    if (heard_->fits_poorly()) result.confidence = std::min(result.confidence, poor_fit_confidence);
     result.alternatives = rivals_of(ranked, chosen);
     result.disputed = passage_;
     result.disputed_offset = passage_offset_;

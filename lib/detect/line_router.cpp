@@ -71,9 +71,7 @@ bool line_router::follow_legacy(const context& now, std::string_view rest) {
   watch_.every_line = has_utf8_ || jury_.legacy() == nullptr;
   watch_.fresh_line = line_ == line::unread;
   const std::size_t size = tier().watch(rest, watch_);
-  // Until a legacy encoding is chosen, this stops at every byte that is not ASCII.
-  const bool only_ascii = jury_.legacy() == nullptr || (line_ == line::unread && watch_.every_line);
-  pass(now, size, only_ascii && line_ == line::unread ? kind::ascii : kind::disputed);
+  pass(now, size, line_ == line::unread && watch_.every_line ? kind::ascii : kind::disputed);
   line_ = watch_.fresh_line ? line::unread : line::legacy;
   return true;
 }
@@ -136,7 +134,10 @@ void line_router::accept_utf8(const context& now, const census& count) {
 
 void line_router::start_legacy() {
   // The valid lines that are held may be UTF-8 after all, so they must not sway the choice.
-  if (!has_legacy_) jury_.forget();
+  if (!has_legacy_) {
+    jury_.forget();
+    watch_.disputed = high_byte_set::full();
+  }
   has_legacy_ = true;
   line_ = line::legacy;
 }

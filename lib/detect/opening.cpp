@@ -44,6 +44,7 @@ constexpr int most_per_ascii_byte = nats(4.1);
 constexpr int doubtful = nats(4);
 constexpr int hopeless = nats(15);
 constexpr int zero_unit = nats(50);  // as in UTF-32
+constexpr int change_of_block = nats(16);
 constexpr int half_a_pair = nats(8);
 constexpr int convincing = nats(-60);
 
@@ -78,6 +79,11 @@ class quick_test {
                      : is_trail != after_lead ? lone_cost(sequence::malformed)
                      : is_surrogate(code)     ? half_a_pair
                                               : lone_cost(code);
+    // Binary numbers wander from block to block; letters of an alphabet stay in theirs.
+    if (code >= 0x180 && code < 0x1E00) {
+      if (block != 0 && block != code >> 8) balance += change_of_block;
+      block = code >> 8;
+    }
     after_lead = is_surrogate(code) && !is_trail;
     balance += cost - usual_cost(unit[0]) - usual_cost(unit[1]);
   }
@@ -85,6 +91,7 @@ class quick_test {
   const encoding_row* row;
   int balance;
   bool after_lead = false;
+  char32_t block = 0;
 };
 
 /// Null for bytes; nothing if it takes the full test.

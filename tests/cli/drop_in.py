@@ -74,7 +74,6 @@ class DropIn(ProgramTest):
             self.same(f"-f utf8 -t ascii//{suffix}", "é€中 a".encode())
             self.same(f"-f utf8 -t ascii//{suffix}", b"a\xffb")
 
-    @unittest.expectedFailure  # the log of faults keeps only the first ten
     def test_a_cut_character_is_reported_after_many_dropped_ones(self) -> None:
         self.same("-c -f utf8 -t ascii", b"\xffa" * 20 + b"\xe4\xb8")
 

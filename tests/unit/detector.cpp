@@ -1,5 +1,7 @@
 #include <autoconv/detector.hpp>
 
+#include <algorithm>
+
 #include "support/catch.hpp"
 #include "support/texts.hpp"
 
@@ -83,6 +85,13 @@ TEST_CASE("doubt is reported with its rivals") {
         convert(found.disputed, found.alternatives[0].encoding));
 }
 
+TEST_CASE("text in no known encoding is not called sure") {
+  std::string bytes =
+      in("KOI8-R", texts::russian + "Собака громко лаяла, а прохожие спешили домой.\n");
+  for (char& c : bytes) c = (c & 0x80) == 0 ? c : static_cast<char>(0x80 | (c * 37 + 11));
+  CHECK(detect(bytes).confidence < 0.99);
+}
+
 TEST_CASE("what the user knows") {
   CHECK(name_of(ambiguous, {.languages = {"pt-BR"}}) == "windows-1252");
   CHECK(name_of(ambiguous, {.languages = {"RO_ro.UTF-8"}}) == "windows-1250");
@@ -136,6 +145,9 @@ TEST_CASE("the subset is the narrowest standard that fits") {
 TEST_CASE("binary input is named") {
   CHECK(detect("\x1F\x8B\x08\0\0"s).binary == "gzip data");
   CHECK(detect("notes.txt" + std::string(500, '\0')).binary == "binary data");
+  std::string counting(128, 0);
+  std::generate(counting.begin(), counting.end(), [next = 0]() mutable { return next++ % 32; });
+  CHECK(detect(counting).binary == "binary data");
   std::mt19937 random(4);
   for (int round = 0; round < 200; ++round) {
     std::string noise(600, 0);
