@@ -5,7 +5,7 @@
 
 #include "detect/census.hpp"
 #include "detect/evidence.hpp"
-#include "url/characters.hpp"
+#include "url/sample.hpp"
 
 namespace autoconv::detail {
 namespace {
@@ -27,14 +27,8 @@ constexpr int rare_on_the_web = nats(5);
 constexpr int cut_character = nats(11);
 constexpr int cut_only_character = nats(24);
 
-constexpr std::size_t longest_sample = 256;
-
-/// The most that a reading may cost.
-struct allowance {
-  int base;
-  int high_byte;
-  int other_byte;
-};
+// So many bytes above ASCII are hardly ever valid UTF-8 unless they are meant to be.
+constexpr int unlikely_by_chance = 9;
 
 // So good that no encoding which the log has not shown is worth trying.
 constexpr allowance good_ideographs{nats(5), nats(4), nats(3)};
@@ -48,29 +42,6 @@ constexpr allowance evident_letters{nats(-1), nats(5), 0};
 // Beyond this the model knows too little of any reading to be as sure as its figures.
 constexpr int familiar_text = nats(6);
 constexpr int familiar_character = nats(8.5);
-
-struct damage {
-  int characters = 0;
-  int malformed = 0;
-  int disturbing = 0;
-  int boxes = 0;
-  bool cut = false;
-};
-
-damage damage_in(std::string_view bytes, const encoding_row& row) {
-  damage count;
-  for_each_character(bytes, row, [&](const placed_character& one) {
-    if (one.code < 0x80) return;
-    if (one.code == sequence::incomplete) {
-      count.cut = true;
-    } else {
-      ++(one.code == sequence::malformed ? count.malformed : count.characters);
-      count.disturbing += static_cast<int>(disturbs_display(one.code));
-      count.boxes += static_cast<int>(one.code >= 0x2500 && one.code < 0x25A1);
-    }
-  });
-  return count;
-}
 
 /// Whether no candidate of the set reads all of the bytes.
 bool none_reads(encoding_set set, std::string_view bytes) {
@@ -88,6 +59,11 @@ bool fits(std::string_view bytes, const encoding_row& row) {
   return count.malformed == 0 && count.characters > 0;
 }
 
+bool is_familiar(const sample& text, std::size_t candidate, int cost) {
+  const int characters = candidate == utf8_index ? text.utf8_characters : (text.high_bytes + 1) / 2;
+  return cost <= familiar_text + familiar_character * (characters + text.other_bytes / 2);
+}
+
 void temper(ranking& ranked) {
   ranked.total_weight = 0;
   for (reading& one : std::span(ranked.all.data(), ranked.count)) {
@@ -97,58 +73,6 @@ void temper(ranking& ranked) {
 }
 
 }  // namespace
-
-/// The part of a component that is scored.
-struct judge::sample {
-  explicit sample(const unescaped& component) : raw(component.is_raw()), bytes(component.bytes()) {
-    const damage count = damage_in(bytes, utf8_row);
-    valid_utf8 = count.malformed == 0 && !count.cut;
-    // Controls look bad to the model, and must not come out as two characters of something else.
-    utf8_controls = valid_utf8 && count.disturbing > 0;
-    mostly_utf8 = count.characters > count.malformed;
-    utf8_characters = count.characters;
-
-    std::size_t start = 0;
-    for (std::size_t at = 0; !is_high(bytes[at]); ++at) {
-      if (is_separator(bytes[at]) || at - start > longest_sample / 8) start = at + 1;
-    }
-    cut = bytes.size() - start > longest_sample;
-    const auto is_control = [](char c) { return !is_high(c) && c < ' ' && !is_space(c); };
-    doubtful = component.depth() > 1 || std::count_if(bytes.begin(), bytes.end(), is_control) > 1;
-    bytes = bytes.substr(start, longest_sample);
-    count_scored_bytes();
-  }
-
-  void count_scored_bytes() {
-    for (std::size_t at = 0; at < bytes.size(); ++at) {
-      const std::size_t start = at;
-      int highs = 0;
-      for (; at < bytes.size() && !is_separator(bytes[at]); ++at) highs += is_high(bytes[at]);
-      high_bytes += highs;
-      if (highs > 0) other_bytes += static_cast<int>(at - start) - highs;
-    }
-  }
-
-  [[nodiscard]] int limit(const allowance& rate) const {
-    return rate.base + rate.high_byte * high_bytes + rate.other_byte * other_bytes;
-  }
-
-  [[nodiscard]] bool is_familiar(std::size_t candidate, int cost) const {
-    const int characters = candidate == utf8_index ? utf8_characters : (high_bytes + 1) / 2;
-    return cost <= familiar_text + familiar_character * (characters + other_bytes / 2);
-  }
-
-  bool raw;
-  std::string_view bytes;
-  bool cut;
-  bool valid_utf8;
-  bool utf8_controls;
-  bool mostly_utf8;
-  int utf8_characters;
-  bool doubtful;  ///< It may well be no text.
-  int high_bytes = 0;
-  int other_bytes = 0;
-};
 
 judge::judge(const url::options& settings)
     : known_(settings.detect),
@@ -203,13 +127,33 @@ judge::hearing judge::hear(const sample& text, const clues& given, encoding_set 
   if (ranked != nullptr || !std::has_single_bit(heard.live())) {
     ranking all = heard.rank();
     best = all.best().candidate;
-    if (all.count > 1 && !text.is_familiar(best, cost_of(best))) temper(all);
+    if (all.count > 1 && !is_familiar(text, best, cost_of(best))) temper(all);
     found.confidence = all.probability(all.best());
     if (all.count > 1) found.rival = &encoding_table[all.all[1].candidate];
     if (ranked != nullptr) *ranked = all;
   }
   found.row = &encoding_table[best];
   return {found, cost_of(best)};
+}
+
+verdict judge::decide_quickly(const sample& text, const clues& given, encoding_set named) const {
+  const encoding_set utf8 = allowed_ & set_of(utf8_index);
+  const bool valid = utf8 != 0 && text.valid_utf8;
+  if (valid && (named & ~utf8) == 0 && take_census(text.bytes, true)->clearly_utf8)
+    return {&utf8_row, 1};
+  if (text.doubtful || history_.usual() == 0) return {};
+
+  const encoding_set legacy =
+      (history_.usual() | named | given.host | given.neighbours) & allowed_ & ~utf8;
+  if (valid && text.high_bytes >= unlikely_by_chance && none_reads(legacy, text.bytes))
+    return {&utf8_row, 1};
+  const encoding_set few = legacy | (text.mostly_utf8 ? utf8 : 0);
+  if (few == 0) return {};
+  const auto [found, cost] = hear(text, given, few, nullptr);
+  const bool alphabetic = found.row->form == form::single_byte;
+  return is_sure(found) && cost <= text.limit(alphabetic ? good_letters : good_ideographs)
+             ? found
+             : verdict{};
 }
 
 verdict judge::decide(const unescaped& component, const clues& given, ranking* ranked) const {
@@ -221,25 +165,10 @@ verdict judge::decide(const unescaped& component, const clues& given, ranking* r
   const sample text(component);
   const encoding_set named =
       hinted_ | (given.label != nullptr ? set_of(index_of(superset_of(*given.label))) : 0);
-  const encoding_set utf8 = allowed_ & set_of(utf8_index);
-  if (utf8 != 0 && text.valid_utf8) {
-    const bool unopposed = ranked == nullptr && (named & ~utf8) == 0;
-    if (text.utf8_controls || (unopposed && take_census(text.bytes, true)->clearly_utf8)) {
-      return {&utf8_row, 1};
-    }
-  }
-
-  encoding_set few = (history_.usual() | named | given.host | given.neighbours) & allowed_;
-  few = text.mostly_utf8 ? few | utf8 : few & ~utf8;
-  if (ranked == nullptr && !text.doubtful && history_.usual() != 0 && few != 0) {
-    if (text.valid_utf8 && text.high_bytes >= 9 && (few & utf8) != 0 &&
-        none_reads(few & ~utf8, text.bytes))
-      return {&utf8_row, 1};
-    const auto [found, cost] = hear(text, given, few, nullptr);
-    const bool alphabetic = found.row->form == form::single_byte;
-    if (is_sure(found) && cost <= text.limit(alphabetic ? good_letters : good_ideographs)) {
-      return found;
-    }
+  if (text.utf8_controls && known_.allows(utf8_row)) return {&utf8_row, 1};
+  if (ranked == nullptr) {
+    if (const verdict quick = decide_quickly(text, given, named); quick.row != nullptr)
+      return quick;
   }
 
   auto [found, cost] = hear(text, given, allowed_, ranked);
@@ -258,7 +187,7 @@ bool judge::is_text(const unescaped& component, const sample& text, const hearin
   const encoding_row& row = *best.found.row;
   const damage count = damage_in(component.bytes(), row);
   if (count.malformed > 0 || count.characters == 0) return false;
-  // "100%25cotton" holds no escape, and neither does "100%25cashmere".
+  // "100%25cashmere" holds no second escape.
   const auto high = std::find_if(text.bytes.begin(), text.bytes.end(), is_high);
   const bool percentage = text.high_bytes == 1 && high != text.bytes.begin() && is_digit(high[-1]);
   if (percentage && component.depth() > 1) return false;
@@ -267,6 +196,7 @@ bool judge::is_text(const unescaped& component, const sample& text, const hearin
   const bool alphabetic = row.form == form::single_byte;
   if (alphabetic && (count.boxes > 0 || count.disturbing > 0 || best.found.confidence < 0.5))
     return false;
+  // "10%B0C" is text, but hardly "50%de".
   if (percentage && &row != &row_named("windows-1252")) return false;
   if (count.cut && count.characters < 2) return false;
   // Padding, such as %FF%FF%FF.

@@ -8,6 +8,8 @@
 
 namespace autoconv::detail {
 
+struct sample;
+
 /// What the surroundings of a component say of it.
 struct clues {
   const encoding_row* label = nullptr;
@@ -36,12 +38,14 @@ class judge {
   [[nodiscard]] bool is_sure(const verdict& found) const { return found.confidence >= threshold_; }
 
  private:
-  struct sample;
   struct hearing {
     verdict found;
     int cost;  ///< Of the best reading, without the clues.
   };
 
+  /// Tries the encodings that the log has shown. No row if that does not settle it.
+  [[nodiscard]] verdict decide_quickly(const sample& text, const clues& given,
+                                       encoding_set named) const;
   hearing hear(const sample& text, const clues& given, encoding_set among, ranking* ranked) const;
   [[nodiscard]] bool is_text(const unescaped& component, const sample& text, const hearing& best,
                              encoding_set named) const;

@@ -45,7 +45,9 @@ class Manuals(unittest.TestCase):
 
     def test_every_program_has_a_page_with_exactly_its_options(self) -> None:
         built = {path.name for path in TOOLS.glob("autoconv*") if path.is_file()}
-        self.assertEqual(built - {"autoconv-tables", "autoconv-train"}, set(PROGRAMS))
+        self.assertEqual(
+            built - {"autoconv-screen", "autoconv-tables", "autoconv-train"}, set(PROGRAMS)
+        )
         for program in PROGRAMS:
             page = re.sub(".\b", "", output("mandoc", "-Tascii", ROOT / f"man/{program}.1"))
             offered = set().union(*(options_of(*words) for words in invocations(program)))

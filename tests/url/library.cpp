@@ -185,10 +185,11 @@ TEST_CASE("a line of any length is decoded, but not a component") {
   const std::string large = repeated("%D6%D0", url::longest_component / 6 + 1);
   const std::string huge = repeated("%D6%D0", url::longest_component);
   const std::string log = many + "&a=" + large + "&b=" + huge + "&c=%D1%A7%CF%B0\n";
+  const std::string expected =
+      repeated("&q=中文", 40'000) + "&a=" + large + "&b=" + huge + "&c=学习\n";
   for (const std::size_t size : {std::size_t{1000}, std::size_t{65537}, log.size()}) {
     url::report noted;
-    const bool right = in_chunks(log, size, &noted) ==
-                       repeated("&q=中文", 40'000) + "&a=" + large + "&b=" + huge + "&c=学习\n";
+    const bool right = in_chunks(log, size, &noted) == expected;
     CHECK(right);
     CHECK(noted.too_long == 2);
   }

@@ -68,8 +68,8 @@ void define(CLI::App& app, url_settings& wanted) {
 }  // namespace
 }  // namespace autoconv::cli
 
-int main(int argc,
-         char** argv) {  // NOLINT(bugprone-exception-escape): only a wrong definition throws
+// NOLINTNEXTLINE(bugprone-exception-escape): outside `run`, only a wrongly defined option throws
+int main(int argc, char** argv) {
   using namespace autoconv::cli;
   using autoconv::url::rewriter;
   CLI::App app("Reads, writes and converts percent-encoded text of unknown encoding.",

@@ -86,6 +86,31 @@ std::string explanation(std::string_view name, const detection& found) {
   return text;
 }
 
+exit_status print_detection(const std::string& name, const std::string& label,
+                            const settings& wanted, std::span<char> buffer, destination& output) {
+  detection found;
+  std::string failure;
+  try {
+    found = detect_file(name, wanted.conversion.detect, buffer);
+    if (!found.binary.empty()) failure = "this is " + std::string(found.binary) + ", not text";
+  } catch (const std::system_error& error) {
+    failure = error.what();
+  }
+  if (!failure.empty()) {
+    complain(display_name(name), failure);
+    if (wanted.json) output.write(failure_as_json(name, failure));
+    if (!wanted.json && !found.binary.empty()) output.write(label + "unknown\n");
+    return exit_status::error;
+  }
+  output.write(wanted.json      ? as_json(name, found)
+               : wanted.explain ? explanation(display_name(name), found)
+                                : label + std::string(found.encoding.name()) + '\n');
+  if (found.confidence >= wanted.conversion.detect.threshold) return exit_status::exact;
+  if (!wanted.json && !wanted.explain && !wanted.silent)
+    complain(display_name(name), describe_doubt(found));
+  return exit_status::unsure;
+}
+
 }  // namespace
 
 exit_status detect_files(const settings& wanted) {
@@ -102,28 +127,7 @@ exit_status detect_files(const settings& wanted) {
   std::vector<char> buffer(std::size_t{1} << 16);
   for (const std::string& name : inputs) {
     const std::string label = inputs.size() > 1 || wanted.recursive ? printable(name) + ": " : "";
-    detection found;
-    std::string failure;
-    try {
-      found = detect_file(name, wanted.conversion.detect, buffer);
-      if (!found.binary.empty()) failure = "this is " + std::string(found.binary) + ", not text";
-    } catch (const std::system_error& error) {
-      failure = error.what();
-    }
-    if (!failure.empty()) {
-      complain(display_name(name), failure);
-      if (wanted.json) output.write(failure_as_json(name, failure));
-      if (!wanted.json && !found.binary.empty()) output.write(label + "unknown\n");
-      status = exit_status::error;
-      continue;
-    }
-    output.write(wanted.json      ? as_json(name, found)
-                 : wanted.explain ? explanation(display_name(name), found)
-                                  : label + std::string(found.encoding.name()) + '\n');
-    if (found.confidence >= wanted.conversion.detect.threshold) continue;
-    status = worse(status, exit_status::unsure);
-    if (!wanted.json && !wanted.explain && !wanted.silent)
-      complain(display_name(name), describe_doubt(found));
+    status = worse(status, print_detection(name, label, wanted, buffer, output));
   }
   output.finish(true);
   return status;

@@ -109,6 +109,7 @@ void resolve_mode(const raw_options& raw, settings& wanted) {
 }  // namespace
 }  // namespace autoconv::cli
 
+// NOLINTNEXTLINE(bugprone-exception-escape): outside `run`, only a wrongly defined option throws
 int main(int argc, char** argv) {
   using namespace autoconv::cli;
   CLI::App app("Converts text of unknown encoding to UTF-8.", "autoconv");
