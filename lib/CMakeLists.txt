@@ -76,4 +76,5 @@ target_link_libraries(autoconv_internal PUBLIC autoconv_objects autoconv_scoring
 
 if(AUTOCONV_BUILD_PROGRAMS)
   add_subdirectory(files)
+  add_subdirectory(migrate)
 endif()

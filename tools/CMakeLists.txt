@@ -55,3 +55,10 @@ autoconv_program(autoconv-url
   autoconv-url/keywords.cpp
   autoconv-url/main.cpp
 )
+
+autoconv_program(autoconv-migrate
+  autoconv-migrate/main.cpp
+  autoconv-migrate/reporter.cpp
+  autoconv-migrate/request.cpp
+)
+target_link_libraries(autoconv-migrate-program PRIVATE autoconv_migrate)

@@ -14,14 +14,6 @@
 namespace autoconv::files {
 namespace {
 
-// The clock tells apart processes with one number on different machines of a cluster.
-std::string unique_name() {
-  static std::atomic<unsigned> serial;
-  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  return std::string(replacement::temporary_prefix) + std::to_string(getpid()) + '-' +
-         std::to_string(now) + '-' + std::to_string(serial++);
-}
-
 // Access control lists are among them. Those that only root may set are left out.
 void copy_attributes(int from, int to) {
   if (flistxattr(from, nullptr, 0) <= 0) return;
@@ -41,9 +33,17 @@ void copy_attributes(int from, int to) {
 
 }  // namespace
 
-replacement::replacement(std::filesystem::path target, mode_t mode)
+// The clock tells apart processes with one number on different machines of a cluster.
+std::string replacement::temporary_name(std::string_view tag) {
+  static std::atomic<unsigned> serial;
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  return std::string(temporary_prefix) + std::string(tag) + std::to_string(getpid()) + '-' +
+         std::to_string(now) + '-' + std::to_string(serial++);
+}
+
+replacement::replacement(std::filesystem::path target, mode_t mode, std::string_view tag)
     : target_(std::move(target)),
-      temporary_(target_.parent_path() / unique_name()),
+      temporary_(target_.parent_path() / temporary_name(tag)),
       out_(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) {
   if (out_.descriptor() < 0) throw_errno("cannot create a file beside it");
 }

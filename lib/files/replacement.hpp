@@ -13,9 +13,11 @@ class replacement {
  public:
   /// Every temporary file's name starts with this, so that one left by a crash can be recognised.
   static constexpr std::string_view temporary_prefix = ".autoconv-tmp-";
+  /// Such a name, which no other call gives. `tag` follows the prefix.
+  static std::string temporary_name(std::string_view tag = {});
 
   /// `mode` is limited by the umask.
-  explicit replacement(std::filesystem::path target, mode_t mode = 0666);
+  explicit replacement(std::filesystem::path target, mode_t mode = 0666, std::string_view tag = {});
   replacement(const replacement&) = delete;
   replacement& operator=(const replacement&) = delete;
   ~replacement();
