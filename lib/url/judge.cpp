@@ -147,6 +147,12 @@ verdict judge::decide_quickly(const sample& text, const clues& given, encoding_s
       (history_.usual() | named | given.host | given.neighbours) & allowed_ & ~utf8;
   if (valid && text.high_bytes >= unlikely_by_chance && none_reads(legacy, text.bytes))
     return {&utf8_row, 1};
+  // With one legacy encoding in the log, everyday characters leave no doubt.
+  const bool clear_cut = valid ? (named & ~utf8) == 0 : !text.mostly_utf8;
+  if (clear_cut && std::has_single_bit(legacy) && text.other_bytes < text.high_bytes) {
+    const encoding_row& row = valid ? utf8_row : encoding_table[first_of(legacy)];
+    if (commonness_.is_everyday(text.bytes, row)) return {&row, 1};
+  }
   const encoding_set few = legacy | (text.mostly_utf8 ? utf8 : 0);
   if (few == 0) return {};
   const auto [found, cost] = hear(text, given, few, nullptr);

@@ -3,6 +3,7 @@
 #include <autoconv/url.hpp>
 
 #include "detect/ranking.hpp"
+#include "url/commonness.hpp"
 #include "url/history.hpp"
 #include "url/unescaped.hpp"
 
@@ -58,6 +59,7 @@ class judge {
   const encoding_row* from_;
   const encoding_row* fallback_;
   history history_;
+  mutable commonness commonness_;
 };
 
 }  // namespace autoconv::detail

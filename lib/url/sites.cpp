@@ -72,6 +72,16 @@ site find(std::span<const site> sites, std::string_view name) {
   return {};
 }
 
+/// Looks only at the letter before each equals sign, which is far quicker than the whole names.
+bool may_have_label(std::string_view url) {
+  static constexpr byte_set last_letters = byte_set().with("eEitT_gG");
+  for (std::size_t at = url.find('=', 1); at != std::string_view::npos;
+       at = url.find('=', at + 1)) {
+    if (last_letters.has(url[at - 1])) return true;
+  }
+  return false;
+}
+
 // Not oe=, which names the encoding of the answer.
 bool names_encoding(std::string_view name, std::string_view host) {
   constexpr std::array<std::string_view, 6> names{"ie",        "ue",      "_input_charset",
@@ -97,6 +107,7 @@ encoding_set usual_encodings(std::string_view host) {
 
 url_label label_of(std::string_view url, std::string_view host) {
   url_label label;
+  if (!may_have_label(url)) return label;
   for_each_parameter(url, [&](std::string_view name, std::string_view value) {
     if (label.row != nullptr || !names_encoding(name, host)) return;
     const std::optional<encoding> named = encoding::find(percent_decoded(value));

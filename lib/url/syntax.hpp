@@ -12,6 +12,8 @@ namespace autoconv::detail {
 inline constexpr byte_set url_ends = byte_set().with_range(0, ' ').with("\"<>");
 inline constexpr byte_set component_ends = url_ends.without("\"").with("#&,/;=?");
 
+inline constexpr byte_set plain_bytes = ascii_bytes.without("%\\");
+
 /// The URL, or other field, around `at`. A quote after a backslash does not end it.
 std::string_view field_around(std::string_view text, std::size_t at);
 
@@ -54,7 +56,7 @@ void for_each_component(std::string_view url, Visit visit) {
     const std::size_t start = at;
     bool plain = true;
     for (; at < url.size() && !component_ends.has(url[at]); ++at) {
-      plain &= url[at] != '%' && url[at] != '\\' && !is_high(url[at]);
+      plain &= plain_bytes.has(url[at]);
     }
     if (plain) continue;
     const std::string_view whole = url.substr(start, at - start);
