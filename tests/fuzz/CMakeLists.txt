@@ -1,0 +1,13 @@
+# Compiled in every build, so that they cannot rot; linked and run only by scripts/fuzz.
+foreach(name http tags transcoder url warc)
+  if(AUTOCONV_FUZZ)
+    add_executable(fuzz-${name} ${name}.cpp)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT ${name}.cpp)
+    target_compile_options(fuzz-${name} PRIVATE -O0)
+  endif()
+  autoconv_configure(fuzz-${name})
+  target_include_directories(fuzz-${name} PRIVATE ..)
+  target_link_libraries(fuzz-${name} PRIVATE autoconv_migrate)
+endforeach()
