@@ -14,6 +14,12 @@ target_include_directories(autoconv_scoring PUBLIC . "${PROJECT_SOURCE_DIR}/incl
 target_include_directories(autoconv_scoring SYSTEM PRIVATE
                            $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 
+if(AUTOCONV_FUZZ)
+  # With the other checks, the inlined kernels take Clang many minutes to compile.
+  set_property(SOURCE simd/kernels.cpp PROPERTY COMPILE_OPTIONS
+               -g0 -fno-sanitize=undefined,fuzzer-no-link -fno-sanitize-address-use-after-scope)
+endif()
+
 add_library(autoconv_objects OBJECT
   c/boundary.cpp
   c/convert.cpp

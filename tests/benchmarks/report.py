@@ -146,7 +146,8 @@ def chart(results: list[Result]) -> str:
         parts += [
             f'<text x="{left - 8}" y="{top + 15}" text-anchor="end">{one.work}</text>',
             f'<rect x="{left}" y="{top}" width="{ours * scale:.0f}" height="13" fill="#1f6feb"/>',
-            f'<rect x="{left}" y="{top + 14}" width="{theirs * scale:.0f}" height="8" fill="#afb8c1"/>',
+            f'<rect x="{left}" y="{top + 14}" width="{theirs * scale:.0f}" height="8"',
+            ' fill="#afb8c1"/>',
             f'<text x="{left + ours * scale + 6:.0f}" y="{top + 12}">',
             f"{speed(ours)} ({ratio(ours / theirs)})</text>",
         ]

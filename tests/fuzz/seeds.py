@@ -54,7 +54,8 @@ def main() -> None:
         "warc": [
             record(plain) * 2,
             gzip.compress(record(plain), mtime=0) * 2,
-            b"filedesc://a 0.0.0.0 20010101000000 text/plain 6\n1 0 x\n\nhttp://a/ 0.0.0.0 20010101000000 text/html 2\nab\n",
+            b"filedesc://a 0.0.0.0 20010101000000 text/plain 6\n1 0 x\n\n"
+            b"http://a/ 0.0.0.0 20010101000000 text/html 2\nab\n",
         ],
     }
     for target, inputs in seeds.items():

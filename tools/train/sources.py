@@ -38,6 +38,9 @@ LOCALES = {
     "zh-Hans": ["zh_CN", "zh-CN", "zh-hans", "zh"],
     "zh-Hant": ["zh_TW", "zh-TW", "zh-hant", "zh_Hant", "yue"],
 }
+CLDR_NAMES = re.compile(
+    r"<(?:annotation|language|territory|exemplarCity|subdivision|month|day)\b[^>]*>([^<]+)<"
+)
 MARKUP = re.compile(r"<[^>]*>|\{\{[^|}]*|%\S+|\$\S+|https?:\S+|\x1b\[[0-9;]*m|&\w+;|^\S+\^|^\?\S+:")
 
 
@@ -102,8 +105,7 @@ class Sources:
                 self.root.glob(f"unicode-cldr-core/usr/share/unicode/cldr/common/*/{locale}.xml")
             ):
                 if path.parent.name in ("annotations", "main", "subdivisions"):
-                    names = r"<(?:annotation|language|territory|exemplarCity|subdivision|month|day)\b[^>]*>([^<]+)<"
-                    yield from re.findall(names, path.read_text("utf-8"))
+                    yield from CLDR_NAMES.findall(path.read_text("utf-8"))
         if tag in FORTUNES:
             folder = self.root / f"fortunes-{tag[:2]}/usr/share/games/fortunes"
             yield (folder / FORTUNES[tag]).read_text("utf-8", "replace")
