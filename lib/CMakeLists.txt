@@ -17,7 +17,8 @@ target_include_directories(autoconv_scoring SYSTEM PRIVATE
 if(AUTOCONV_FUZZ)
   # With the other checks, the inlined kernels take Clang many minutes to compile.
   set_property(SOURCE simd/kernels.cpp PROPERTY COMPILE_OPTIONS
-               -g0 -fno-sanitize=undefined,fuzzer-no-link -fno-sanitize-address-use-after-scope)
+               -g0 -fno-sanitize=undefined,fuzzer-no-link -fno-sanitize-address-use-after-scope
+               -mllvm -asan-instrumentation-with-call-threshold=0)
 endif()
 
 add_library(autoconv_objects OBJECT

@@ -47,6 +47,9 @@ class evidence {
   /// The lowest cost of a candidate above that of the best. Only for the live.
   [[nodiscard]] int deficit(std::size_t candidate) const { return floors_[candidate]; }
 
+  /// The same in each language.
+  [[nodiscard]] lane_costs costs_of(std::size_t candidate) const;
+
   /// Pools the candidates that read `bytes` alike.
   [[nodiscard]] ranking rank(const high_byte_set& bytes) const;
   [[nodiscard]] ranking rank() const { return rank(seen_); }
@@ -56,7 +59,6 @@ class evidence {
   void add_context(std::string_view word);
   bool is_repeat(std::string_view token);
   void weigh(std::string_view token, bool cut, int high_bytes);
-  [[nodiscard]] lane_costs costs_of(std::size_t candidate) const;
   [[nodiscard]] lane_costs context_costs() const;
 
   encoding_set live_;

@@ -15,6 +15,8 @@ namespace autoconv::detail {
 /// were weighed for it: rivals that read those alike stay, and a later byte can still decide.
 class jury {
  public:
+  static constexpr std::uint64_t usual_line = 64;
+
   explicit jury(const detect_options& options);
 
   [[nodiscard]] const priors& known() const { return known_; }
@@ -49,8 +51,14 @@ class jury {
   /// Whether a rival depends on where multi-byte characters start.
   [[nodiscard]] bool needs_alignment() const;
 
-  /// Weighs one line that is well-formed UTF-8, or nearly, against the legacy encoding.
-  bool prefers_utf8(std::string_view text, bool cut, const encoding_row& legacy, bool mixed);
+  /// A line that is well-formed UTF-8, or nearly, in a stream that has legacy text.
+  struct doubtful_line {
+    std::string_view text;
+    bool cut;
+    std::uint64_t offset;
+    std::uint64_t utf8_lines;  ///< Before it.
+  };
+  bool prefers_utf8(const doubtful_line& line, const encoding_row& legacy);
 
   /// Fills in what it has found. The encoding and language stay as they are if that is UTF-8.
   void report(detection& result, bool ended) const;
@@ -75,7 +83,8 @@ class jury {
   std::uint64_t passage_offset_ = 0;
 
   const encoding_row* legacy_ = nullptr;
-  high_byte_set settled_bytes_;  ///< Converted as `legacy_`.
+  std::size_t lane_ = other_lane;  ///< Its language when it was chosen.
+  high_byte_set settled_bytes_;    ///< Converted as `legacy_`.
   int choices_ = 0;
   bool used_fallback_ = false;
 

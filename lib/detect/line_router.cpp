@@ -112,8 +112,9 @@ void line_router::examine_valid(const context& now, const census& count) {
   if (!held_.empty()) {
     cursor_ += count.extent.size;
     held_.push_back({cursor_, kind::doubtful, before, count.extent.cut});
-  } else if (jury_.prefers_utf8(now.to.input.between(cursor_ - before, cursor_ + count.extent.size),
-                                count.extent.cut, *jury_.legacy(), has_utf8_)) {
+  } else if (prefers_utf8(now, cursor_,
+                          {cursor_ + count.extent.size, kind::doubtful, before, count.extent.cut},
+                          *jury_.legacy())) {
     accept_utf8(now, count);
   } else {
     line_ = line::legacy;
@@ -135,6 +136,8 @@ void line_router::accept_utf8(const context& now, const census& count) {
 void line_router::start_legacy() {
   // The valid lines that are held may be UTF-8 after all, so they must not sway the choice.
   if (!has_legacy_) {
+    // Until now UTF-8 lines were passed in bulk, so their number is estimated.
+    utf8_lines_ = has_utf8_ ? 1 + cursor_ / detail::jury::usual_line : 0;
     jury_.forget();
     watch_.disputed = high_byte_set::full();
   }
@@ -236,14 +239,21 @@ void line_router::deliver(const context& now, const held_run& run, const encodin
   }
   bool is_utf8 = run.kind == kind::valid_utf8 || run.kind == kind::damaged_utf8;
   if (run.kind == kind::doubtful && &chosen != &utf8 && has_legacy_) {
-    is_utf8 = jury_.prefers_utf8(now.to.input.between(now.runs.end() - run.lead_in, run.end),
-                                 run.cut, chosen, has_utf8_);
+    is_utf8 = prefers_utf8(now, now.runs.end(), run, chosen);
     if (is_utf8) note_utf8();
   }
   now.runs.extend(now.to, run.end, is_utf8 ? utf8 : chosen, run.kind == kind::valid_utf8);
 }
 
+bool line_router::prefers_utf8(const context& now, std::uint64_t start, const held_run& run,
+                               const encoding_row& legacy) {
+  start -= run.lead_in;
+  return jury_.prefers_utf8({now.to.input.between(start, run.end), run.cut, start, utf8_lines_},
+                            legacy);
+}
+
 void line_router::note_utf8() {
+  ++utf8_lines_;
   has_utf8_ = true;
   jury_.note_utf8_lines();
 }

@@ -72,6 +72,8 @@ class line_router {
   void read_declaration(std::string_view head);
   void pass(const context& now, std::size_t size, kind as);
   void deliver(const context& now, const held_run& run, const encoding_row& chosen);
+  bool prefers_utf8(const context& now, std::uint64_t start, const held_run& run,
+                    const encoding_row& legacy);
   void note_utf8();
   [[nodiscard]] std::uint8_t lead_in(const context& now) const;
 
@@ -86,6 +88,7 @@ class line_router {
   std::uint64_t deadline_ = 0;
 
   bool has_utf8_ = false;
+  std::uint64_t utf8_lines_ = 0;
   bool has_legacy_ = false;  ///< A line that is not UTF-8 was chosen for, or is held.
   std::size_t declaration_searched_ = 0;
   bool has_keyword_ = false;

@@ -23,7 +23,7 @@ constexpr int repeated_sign = nats(4);
 constexpr int joined_box = nats(-6);
 constexpr int unattached_suffix = nats(3);
 constexpr int sign_beside_digit = nats(-2.5);
-constexpr int stray_mark = nats(9);
+constexpr int stray_mark = nats(14);
 constexpr int digit_beside_cjk = nats(0.5);
 constexpr int ceiling = nats(2000);
 

@@ -109,6 +109,12 @@ TEST_CASE("UTF-8 lines among legacy lines") {
   converts("short lines", "M\xFCller\nJosé\nK\xF6ln\n", "Müller\nJosé\nKöln\n", true);
 }
 
+TEST_CASE("a list of single characters stays in its encoding") {
+  // Each of these is a valid UTF-8 sequence too.
+  survives("one to a line", "GBK",
+           texts::chinese + repeat("同\n尾\n沾\n停\n未\n校\n蕻\n路\n茅\n", 20));
+}
+
 TEST_CASE("little evidence") {
   survives("one comment", "CP932", "int total(int n) {\n  return n * 2; // 合計を返す\n}\n");
   survives("a few ideographs", "EUC-JP", "TITLE \"東京物語\"\nPERFORMER \"山田\"\n");
