@@ -29,7 +29,8 @@ void fuzz(std::string_view input, std::mt19937& random) {
   url::keyword_finder().append(input, keywords, true);
   for (const url::keyword& found : keywords)
     require(is_utf8(found.term.text), "a keyword is valid UTF-8");
-  (void)url::recode(input, encoding("GBK"));
+  std::string recoded;
+  url::rewriter(encoding("GBK")).append(input, recoded, true);
   if (!is_utf8(input)) return;
   const url::options exact{.from = encoding(), .peel = false};
   require(
