@@ -27,7 +27,7 @@ blob read_file(const std::string& path) {
 /// Refuses a bad request before anything is written.
 void prepare(migrate_request& request) {
   migrate::settings& wanted = request.wanted;
-  if (wanted.destination.empty() && !request.list && !request.survey && !wanted.dry_run) {
+  if (wanted.destination.empty() && !request.list && !request.survey) {
     throw std::invalid_argument("DST is required");
   }
   if (!wanted.date.empty() && !migrate::is_warc_date(wanted.date)) {
@@ -37,7 +37,7 @@ void prepare(migrate_request& request) {
   wanted.wants_hashes = !request.report.empty() || !request.files_from.empty();
   for (const std::string& path : {request.report, request.review, request.redirects,
                                   request.make_plan.empty() ? "" : request.plan}) {
-    if (path.empty()) continue;
+    if (path.empty() || path == "-") continue;
     wanted.side_files.emplace_back(path);
     const std::filesystem::path folder = absolute(wanted.side_files.back()).parent_path();
     if (exists(folder) || folder == absolute(wanted.destination / "").parent_path()) continue;

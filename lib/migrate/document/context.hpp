@@ -3,6 +3,7 @@
 
 #include <autoconv/detector.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,6 +13,12 @@
 #include "migrate/base/overrides.hpp"
 
 namespace autoconv::migrate {
+
+inline std::optional<encoding> likeliest(const std::vector<hint>& hints) {
+  const auto best = std::max_element(hints.begin(), hints.end(),
+                                     [](const hint& a, const hint& b) { return a.odds < b.odds; });
+  return best == hints.end() ? std::nullopt : std::optional(best->encoding);
+}
 
 /// The files that links can reach, and their new names.
 class link_targets {

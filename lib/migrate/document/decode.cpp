@@ -75,13 +75,12 @@ bool is_binary(const blob& bytes, const attempt& done, const document_context& c
   if (!is_legacy(found.encoding) && done.faults.count == 0) return false;
   const bool named_as_text = is_named_as_text(context);
   if (found.encoding.name().starts_with("UTF-") && is_legacy(found.encoding)) {
-    return doubtful && !found.bom && !named_as_text;
+    return (doubtful || is_named_as_binary(context)) && !found.bom && !named_as_text;
   }
   const int kinds = odd_controls(bytes);
   if (kinds >= kinds_in_data) return true;
   if (named_as_text) return false;
-  return (kinds > 0 && (doubtful || says_little(bytes))) ||
-         (doubtful && is_named_as_binary(context));
+  return (doubtful || says_little(bytes)) && (kinds > 0 || is_named_as_binary(context));
 }
 
 std::uint64_t line_at(const blob& bytes, std::uint64_t offset) {

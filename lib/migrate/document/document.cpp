@@ -22,12 +22,6 @@ std::optional<encoding> label_of(std::string_view text, const document_context& 
   return std::nullopt;
 }
 
-std::optional<encoding> likeliest(const std::vector<hint>& hints) {
-  const auto best = std::max_element(hints.begin(), hints.end(),
-                                     [](const hint& a, const hint& b) { return a.odds < b.odds; });
-  return best == hints.end() ? std::nullopt : std::optional(best->encoding);
-}
-
 /// The bytes are believed before a label, and a label before the neighbours.
 std::optional<encoding> old_encoding_of(const document_state& document,
                                         std::optional<encoding> label) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "encoding/table.hpp"
 #include "files/jobs.hpp"
 #include "migrate/base/text.hpp"
 #include "migrate/document/decode.hpp"
@@ -26,24 +27,48 @@ std::optional<std::string> read_as(std::string_view name, encoding as) {
   return text;
 }
 
+/// What a name that is valid UTF-8 would be if it were UTF-8.
+enum class shape {
+  fragment,  ///< A letter or two on their own, which is how most Chinese names that pass for UTF-8
+             ///< read.
+  word,      ///< Of an alphabet.
+  wide,      ///< With characters of three bytes, which legacy names seldom imitate.
+};
+
+shape shape_of(std::string_view name) {
+  constexpr std::ptrdiff_t longest_fragment = 4;  // in bytes
+  const auto is_long_lead = [](char c) { return static_cast<std::uint8_t>(c) >= 0xE0; };
+  if (std::any_of(name.begin(), name.end(), is_long_lead)) return shape::wide;
+  for (auto at = name.begin(); (at = std::find_if(at, name.end(), is_high)) != name.end();) {
+    const auto end = std::find_if_not(at, name.end(), is_high);
+    const bool joined =
+        (at != name.begin() && is_alpha(at[-1])) || (end != name.end() && is_alpha(*end));
+    if (joined || end - at > longest_fragment) return shape::word;
+    at = end;
+  }
+  return shape::fragment;
+}
+
 /// The names that are not ASCII, of a folder or of the whole site.
 struct name_census {
   std::string legacy;  ///< A line for each of the first that are not UTF-8.
   double legacy_count = 0;
-  double utf8_count = 0;
+  double wide_count = 0;
 
   void add(const node& entry) {
     if (is_ascii(entry.name)) return;
     if (is_utf8(entry.name)) {
-      // Legacy names that pass for UTF-8 have nothing but characters of two bytes, nearly always.
-      const auto is_long_lead = [](char c) { return static_cast<std::uint8_t>(c) >= 0xE0; };
-      utf8_count += std::any_of(entry.name.begin(), entry.name.end(), is_long_lead) ? 1 : 0;
+      wide_count += shape_of(entry.name) == shape::wide ? 1 : 0;
       return;
     }
     ++legacy_count;
     if (legacy.size() < names_sampled) (legacy += entry.name) += '\n';
   }
 };
+
+bool has_double_bytes(encoding named) {
+  return named.row().form >= form::double_byte && named.row().form <= form::euc_tw;
+}
 
 struct name_priors {
   std::optional<encoding> legacy;
@@ -56,10 +81,15 @@ class name_decoder {
   name_decoder(const settings& wanted, const source& input, const neighbours& around,
                const tree& files)
       : wanted_(wanted), input_(input), around_(around), files_(files) {
-    name_census all;
-    for (node_id id = 0; id < files.size(); ++id) all.add(files[id]);
-    if (all.legacy_count == 0) return;
-    site_ = priors_from(all, {std::nullopt, around.of_folder(root_id), {}});
+    for (node_id id = 0; id < files.size(); ++id) all_.add(files[id]);
+    if (all_.legacy_count > 0)
+      site_ = priors_from(all_, {std::nullopt, around.of_folder(root_id), {}});
+    for (node_id id = 0; id < files.size(); ++id) {
+      const std::string& name = files[id].name;
+      if (is_ascii(name) || !is_utf8(name) || shape_of(name) != shape::word) continue;
+      const detection found = judge(name, site_.for_valid);
+      utf8_words_ += is_legacy(found.encoding) ? 0 : found.confidence;
+    }
   }
 
   [[nodiscard]] name_priors priors_of(node_id folder) const {
@@ -77,9 +107,12 @@ class name_decoder {
     if (valid && files_[id].marked_utf8) return name;
     std::vector<hint> hints = valid ? priors.for_valid : priors.for_legacy;
     detection found = judge(name, hints);
+    if (valid && !is_legacy(found.encoding)) weigh_fragment(name, priors, found);
     if (found.confidence < wanted_.detect.threshold) {
+      const std::size_t before = hints.size();
       add_linked_readings(id, found, hints);
-      found = judge(name, hints);
+      if (!valid) add_agreeing_pages(id, found.encoding, hints);
+      if (hints.size() > before) found = judge(name, hints);
     }
     if (found.confidence < wanted_.detect.threshold) {
       found.disputed = name;
@@ -118,9 +151,29 @@ class name_decoder {
     // Names that are in doubt together must not make each other sure.
     if (found.confidence >= wanted_.detect.threshold)
       priors.for_legacy = {{found.encoding, sibling_odds}};
-    const double share = names.legacy_count / (names.legacy_count + names.utf8_count + 1);
+    const double share = names.legacy_count / (names.legacy_count + names.wide_count + 1);
     priors.for_valid = {{found.encoding, std::pow(sibling_odds, share)}};
     return priors;
+  }
+
+  // One Chinese character in six passes for UTF-8, and the detector gives valid UTF-8 the benefit
+  // of the doubt. The other names know better: a fragment is UTF-8 only on a site that has such
+  // words.
+  void weigh_fragment(std::string_view name, const name_priors& priors, detection& found) const {
+    const auto legacy = likeliest(priors.for_valid);
+    if (!legacy || !has_double_bytes(*legacy) || shape_of(name) != shape::fragment) return;
+    if (!read_as(name, *legacy) || (all_.legacy_count == 0 && all_.wide_count > 0)) return;
+    const double chance = (all_.legacy_count + 1) / (all_.legacy_count + 1 + utf8_words_);
+    const bool is_likelier = chance > 0.5;
+    found.encoding = is_likelier ? *legacy : encoding();
+    found.confidence = std::max(chance, 1 - chance);
+    found.alternatives = {{is_likelier ? encoding() : *legacy, "und", 1 - found.confidence}};
+  }
+
+  void add_agreeing_pages(node_id id, encoding leading, std::vector<hint>& hints) const {
+    for (const hint& one : around_.of_folder(files_[id].parent)) {
+      if (one.encoding == leading) hints.push_back(one);
+    }
   }
 
   // The pages beside an entry link to it by the name that their author saw.
@@ -157,6 +210,8 @@ class name_decoder {
   const source& input_;
   const neighbours& around_;
   const tree& files_;
+  name_census all_;
+  double utf8_words_ = 0;
   name_priors site_;
   mutable std::mutex mutex_;
   mutable std::optional<node_id> searched_folder_;

@@ -24,6 +24,25 @@ bool opens_with_version(std::string_view bytes) {
   return find_version(bytes.substr(0, bytes.find('\n') + 1)) == 0;
 }
 
+/// A header that was cut in the middle of a line runs on into the next record's. Otherwise 0.
+std::size_t start_of_later_header(std::string_view text) {
+  std::size_t start = text.rfind("WARC/");
+  while (start > 0 && start != npos && !opens_with_version(text.substr(start))) {
+    start = text.rfind("WARC/", start - 1);
+  }
+  if (start == 0 || start == npos) return 0;
+  // A field may end like that too, but is not followed by all that a record must have.
+  const fields earlier(text.substr(0, start));
+  const fields later(text.substr(start));
+  for (const std::string_view name :
+       {"WARC-Type", "WARC-Record-ID", "WARC-Date", "Content-Length"}) {
+    if (later.get(name).empty()) return 0;
+  }
+  const bool has_own_uri =
+      !later.get("WARC-Target-URI").empty() || !earlier.get("WARC-Type").empty();
+  return has_own_uri || earlier.get("WARC-Target-URI").empty() ? start : 0;
+}
+
 }  // namespace
 
 record_reader::line record_reader::read_line() {
@@ -86,6 +105,11 @@ std::optional<record> record_reader::read_warc(line first) {
     }
     text += more.text;
     ended = more.text.find_first_not_of('\r') == more.text.size() - 1 && text.ends_with('\n');
+  }
+  if (const std::size_t start = start_of_later_header(text)) {
+    fault(first.offset, "a record was left out: its header is cut short");
+    text.erase(0, start);
+    if (stream_.is_plain()) first.offset += start;
   }
   fields head(text);
   return read_block({.head = std::move(head), .raw_head = std::move(text), .offset = first.offset});

@@ -70,9 +70,12 @@ void archive_stream::decompress_more() {
   if ((expanded_ += bytes.size()) > cap_) throw too_large(cap_);
   rest_ = bytes;
   in_member_ = state == member_state::going;
-  if (state == member_state::truncated) {
+  // A member that was cut in the middle of a file runs on into the next ones, and gives nonsense.
+  const bool runs_on = state == member_state::truncated && fresh_ && bytes.starts_with("WARC/") &&
+                       next_magic(member_start_ + 1) < input_.size();
+  if (state == member_state::truncated && !runs_on) {
     rupture_ = {member_start_, "the compressed data is cut short"};
-  } else if (state == member_state::corrupt) {
+  } else if (state == member_state::corrupt || runs_on) {
     // The last record in a bad member cannot be trusted. Any before it have digests to answer to.
     const std::size_t last = bytes.rfind("\r\n\r\nWARC/");
     rest_ = bytes.substr(0, last == npos ? 0 : last + 4);

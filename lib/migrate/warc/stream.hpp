@@ -34,6 +34,7 @@ class archive_stream {
   [[nodiscard]] std::uint64_t progress() const {
     return members_ ? members_->position() : delivered_;
   }
+  [[nodiscard]] bool is_plain() const { return !coding_; }
   [[nodiscard]] std::uint64_t delivered() const { return delivered_; }
 
   /// After an empty `peek`: nothing at the end; otherwise goes on at the next member.
