@@ -1,8 +1,8 @@
 """spark-submit with_spark.py SRC DST WORK [OPTION...]
 
 Migrates SRC to DST on a Spark cluster. WORK is a folder for the plan and the reports. All three
-are on storage that every worker mounts, and autoconv-migrate is at the same place on each. Only names
-and lines of JSON pass through Spark.
+are on storage that every worker mounts, and autoconv-migrate is at the same place on each.
+Only names and lines of JSON pass through Spark.
 """
 
 import os

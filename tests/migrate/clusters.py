@@ -73,7 +73,7 @@ class Clusters(ProgramTest):
         self.in_shards("old", "unplanned")
         self.assertEqual(contents(self.folder / "unplanned"), contents(self.folder / "whole"))
 
-        recipe = [SAMPLES / "with-parallel.sh", "old", "parallel", "work"]
+        recipe = [str(SAMPLES / "with-parallel.sh"), "old", "parallel", "work"]
         path = f"{TOOLS}:{os.environ['PATH']}"
         environment = {**os.environ, "PATH": path, "HOME": str(self.folder), "ITEMS_PER_TASK": "4"}
         subprocess.run(recipe, cwd=self.folder, env=environment, check=True, capture_output=True)

@@ -195,23 +195,23 @@ class Documents(ProgramTest):
         self.check_links(cases)
 
     def test_what_is_elsewhere_keeps_the_old_charset(self) -> None:
-        self.check_links(
-            {
-                "<form action=//example.org/s>": '<form accept-charset="gbk" action=//example.org/s>',
-                "<form action=/cgi-bin/s>": '<form accept-charset="gbk" action=/cgi-bin/s>',
-                "<form action=//example.org/s accept-charset=big5>": "",
-                "<form action=目录/中文.htm>": "",
-                "<script src=//example.org/a></script>": '<script charset="gbk" src=//example.org/a></script>',
-                "<script src=//example.org/a charset=big5></script>": "",
-                "<script src=脚本.js charset=gb2312 ></script>": "<script src=脚本.js charset=utf-8 ></script>",
-            }
-        )
+        changes = [
+            ("<form@ action=//example.org/s>", "", ' accept-charset="gbk"'),
+            ("<form@ action=/cgi-bin/s>", "", ' accept-charset="gbk"'),
+            ("<form action=//example.org/s accept-charset=big5>", "", ""),
+            ("<form action=目录/中文.htm>", "", ""),
+            ("<script@ src=//example.org/a></script>", "", ' charset="gbk"'),
+            ("<script src=//example.org/a charset=big5></script>", "", ""),
+            ("<script src=脚本.js charset=@ ></script>", "gbk", "utf-8"),
+        ]
+        self.check_links({tag.replace("@", a): tag.replace("@", b) for tag, a, b in changes})
 
     def test_code_is_reported_and_left_alone(self) -> None:
         files = {
             "a.php": f"<?php // {PROSE}\nheader('Content-Type: text/html; charset=gb2312');\n"
             "iconv($a, $b, $c);\nquery('SET NAMES gbk');\nsubstr($a, 0, 2);",
-            "a.sql": f"-- {PROSE}\r\nSET NAMES gbk;\r\n('s:4:\\\"中文\\\"');\r\n('乗');\r\n('s:1:\"a\"')",
+            "a.sql": f"-- {PROSE}\r\nSET NAMES gbk;\r\n('s:4:\\\"中文\\\"');\r\n"
+            "('乗');\r\n('s:1:\"a\"')",
             "a.js": f"// {PROSE}\ngo('/s?q=中文');\ngo('/%D6%D0/');\ngo('/%E4%B8%AD/', a %80);",
         }
         migrated = self.migrate(files, status=2)

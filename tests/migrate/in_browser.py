@@ -18,7 +18,8 @@ const loaded = frame => new Promise(done => frame.onload = done);
 const shown = frame => {
   const page = frame.contentDocument;
   if (!page) return "elsewhere";
-  const marks = [...page.querySelectorAll(".mark")].map(one => getComputedStyle(one, "::after").content);
+  const marks = [...page.querySelectorAll(".mark")]
+    .map(one => getComputedStyle(one, "::after").content);
   const images = [...page.images].map(one => one.naturalWidth);
   return [page.title, page.body.innerText, page.compatMode, ...marks, ...images].join("|");
 };
@@ -52,11 +53,14 @@ def build_traps(root: Path, elsewhere: str) -> None:
     links = f"""
         <link rel=stylesheet href=%D1%F9%CA%BD/a.css><link rel=stylesheet href="{elsewhere}/a.css">
         <style>#s {{ background: url(q?style=中文) }}</style>
-        <p class="mark near" id=s>近</p><p class="mark far" style="background: url(q?attribute=中)">远</p>
-        <script src="%BD%C5%B1%BE.js" charset="gb2312"></script><script src="{elsewhere}/a.js"></script>
+        <p class="mark near" id=s>近</p>
+        <p class="mark far" style="background: url(q?attribute=中)">远</p>
+        <script src="%BD%C5%B1%BE.js" charset="gb2312"></script>
+        <script src="{elsewhere}/a.js"></script>
         <img src=%CD%BC%C6%AC/%81%5C.svg><img srcset="%CD%BC%C6%AC/%81%5C.svg?set=中 1x">
         <a id=escaped href="%C4%BF%C2%BC/%D1%A7%D0%A3.htm#中">学校</a>
-        <a id=dots href="./%CD%BC%C6%AC/../%c4%bf%c2%bc/%d1%a7%d0%a3.htm?a=中文&amp;b=&#20013;">学校</a>
+        <a id=dots
+           href="./%CD%BC%C6%AC/../%c4%bf%c2%bc/%d1%a7%d0%a3.htm?a=中文&amp;b=&#20013;">学校</a>
         <a id=odd href="index.htm?trail=華乗億&euro=&euro;&emoji=&#x1F600;&kept=%D6%D0">查询</a>
         <a id=away href="{elsewhere}/s?wd=中文">搜索</a>
         <form id=form action="{elsewhere}/s"><input name=box value="中文搜索"></form>"""
@@ -70,12 +74,15 @@ def build_traps(root: Path, elsewhere: str) -> None:
             ),
             "目录/学校.htm": page("镕 学校的页面"),
             "图片/乗.svg": PICTURE,
-            "样式/a.css": '@import "%B8%BD%BC%D3.css"; .near::after { content: "本地的样式"; background: url(q?sheet=中文) }',
-            "样式/附加.css": '@charset "gbk"; body { background: url(../%CD%BC%C6%AC/%81%5C.svg?import=中文) }',
+            "样式/a.css": '@import "%B8%BD%BC%D3.css";'
+            '.near::after { content: "本地的样式"; background: url(q?sheet=中文) }',
+            "样式/附加.css": '@charset "gbk";'
+            "body { background: url(../%CD%BC%C6%AC/%81%5C.svg?import=中文) }",
             "脚本.js": "document.write('本地脚本写出来的文字')",
         },
     )
-    big5 = f"<meta charset=big5><title>台灣</title>{TRADITIONAL}<a id=big5 href=index.htm?big5=許功蓋>許</a>"
+    big5 = f"<meta charset=big5><title>台灣</title>{TRADITIONAL}"
+    big5 += "<a id=big5 href=index.htm?big5=許功蓋>許</a>"
     converted = page("<a id=utf8 href=index.htm?utf8=中文>去</a>", "<meta charset=utf-8>")
     build(root, {b"big5.htm": big5.encode("big5"), b"converted.htm": converted.encode()})
 

@@ -67,7 +67,7 @@ class Names(SiteTest):
         outside = self.file("outside/secret", gbk(PROSE))
         links = {"news": folder.name, "whole": folder, "out": outside.parent, "loop": "loop"}
         for name, target in links.items():
-            (self.old / name).symlink_to(target)
+            (self.old / name).symlink_to(str(target))
         build(self.old, {b"a.htm": b"<a href=news/%B9%AB%CB%BE%BC%F2%BD%E9.htm>"})
         for path, mode in ((self.old / "index.htm", 0o751), (folder, 0o550)):
             path.chmod(mode)

@@ -1,4 +1,4 @@
-"""Writes, reads and checks WARC records with Python's own library, apart from the product's code."""
+"""Writes, reads and checks WARC records with Python's library, and none of the product's code."""
 
 import base64
 import gzip

@@ -54,14 +54,17 @@ bool says_little(const blob& bytes) {
 /// How many different control bytes it has that are no part of any text.
 int odd_controls(const blob& bytes) {
   const auto is_odd = [](std::uint8_t byte) {
-    return (byte < 7) | (static_cast<std::uint8_t>(byte - 16) < 10) |
-           (static_cast<std::uint8_t>(byte - 28) < 4);
+    return byte < 7 || (byte >= 16 && byte < 26) || (byte >= 28 && byte < 32);
   };
   std::uint32_t kinds = 0;
   bytes.for_each_piece([&](std::string_view piece) {
-    std::uint8_t any = 0;  // a loop that the compiler turns into vectors
-    for (const char c : piece) any |= is_odd(c);
-    if (any == 0) return;
+    std::uint8_t least = UINT8_MAX;  // a loop that the compiler turns into vectors
+    for (const char c : piece) {
+      const auto byte = static_cast<std::uint8_t>(c);
+      const auto past_spaces = static_cast<std::uint8_t>(byte - 16);
+      least = std::min(least, byte < 7 ? byte : past_spaces);
+    }
+    if (least >= 16) return;
     for (const char c : piece) kinds |= is_odd(c) ? 1U << c : 0;
   });
   return std::popcount(kinds);
