@@ -72,27 +72,32 @@ std::size_t cheapest(const candidate_costs& costs, encoding_set among) {
   return static_cast<std::size_t>(best & 63);
 }
 
+sequence read_utf8_character(std::string_view bytes) {
+  sequence next = read_utf8(bytes);
+  // That it is well-formed is worth more than that it is an odd character.
+  if (next.valid() && (next.code < 0xA0 || is_private_use(next.code))) next.code = 0xFFFD;
+  return next;
+}
+
+sequence read_legacy_character(const code_table& table, std::string_view bytes) {
+  const code_table::match found = table.read(bytes);
+  if (found.utf8 > ask_icu) return {character_of(found.utf8), found.size};
+  if (found.utf8 == ask_icu) return {0x20000, found.size};  // as rare as an ideograph of plane 2
+  return {found.incomplete ? sequence::incomplete : sequence::malformed, found.size};
+}
+
 /// Returns the length of the text.
 std::size_t decode(std::size_t candidate, std::string_view token, bool cut, char32_t* text) {
   std::size_t count = 0;
-  const encoding_row& row = encoding_table[candidate];
-  const code_table table(row);
+  const code_table table(encoding_table[candidate]);
   while (!token.empty()) {
     sequence next{byte_at(token, 0), 1};
-    if (next.code >= 0x80 && candidate == utf8_index) {
-      next = read_utf8(token);
-      // That it is well-formed is worth more than that it is an odd character.
-      if (next.valid() && (next.code < 0xA0 || is_private_use(next.code))) next.code = 0xFFFD;
-    } else if (next.code >= 0x80) {
-      const code_table::match found = table.read(token);
-      next = {found.utf8 > ask_icu    ? character_of(found.utf8)
-              : found.utf8 == ask_icu ? 0x20000  // as rare as an ideograph of plane 2
-              : found.incomplete      ? sequence::incomplete
-                                      : sequence::malformed,
-              found.size};
+    if (next.code >= 0x80) {
+      next = candidate == utf8_index ? read_utf8_character(token)
+                                     : read_legacy_character(table, token);
     }
     if (next.code == sequence::incomplete && cut) break;
-    text[count++] = next.code == sequence::incomplete ? sequence::malformed : next.code;
+    text[count++] = next.code;
     token.remove_prefix(next.size);
   }
   return count;

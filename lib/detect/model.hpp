@@ -53,7 +53,6 @@ struct character_info {
   std::uint8_t variant_cost;  ///< For being this form of `folded`.
 
   [[nodiscard]] constexpr bool is_letter() const { return kind <= character_kind::caseless; }
-  friend auto operator<=>(const character_info&, const character_info&) = default;
 };
 
 inline constexpr std::size_t characters_per_block = 64;

@@ -25,9 +25,6 @@ constexpr std::array<mark, 6> marks{{
     {"\x84\x31\x95\x33", &row_named("GB18030")},
 }};
 
-constexpr std::size_t first_wide = index_named("UTF-16LE");
-constexpr encoding_set wide_encodings = encoding_set{15} << first_wide;
-
 constexpr int unmarked_wide = nats(1);
 // Two or three ideographs can have bytes that are all printable ASCII.
 constexpr int printable_wide = nats(1.5);

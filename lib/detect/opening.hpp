@@ -10,6 +10,9 @@
 
 namespace autoconv::detail {
 
+inline constexpr std::size_t first_wide = index_named("UTF-16LE");
+inline constexpr encoding_set wide_encodings = encoding_set{15} << first_wide;
+
 struct opening {
   /// Null if the text is made of bytes.
   const encoding_row* wide = nullptr;

@@ -15,7 +15,7 @@ constexpr int unexpected_in_utf8 = nats(3);
 std::string model_tag(std::string_view given) {
   std::string tag(trim(given.substr(0, given.find_first_of(".@"))));
   for (char& c : tag) c = c == '_' ? '-' : to_lower(c);
-  const std::string primary = tag.substr(0, tag.find('-'));
+  std::string primary = tag.substr(0, tag.find('-'));
   const auto has = [&](std::string_view part) { return tag.find(part) != std::string::npos; };
   if (primary == "zh") {
     if (has("-hans")) return "zh-Hans";

@@ -173,8 +173,7 @@ detection router::summary(bool ended) const {
   if (stage_ == stage::lines) {
     row = &utf8;
   } else if (row == nullptr) {
-    const encoding_set compatible =
-        known().allowed() & ~(encoding_set{15} << index_named("UTF-16LE"));
+    const encoding_set compatible = known().allowed() & ~wide_encodings;
     row = result.bom                                 ? opening_.marked
           : known().allows(ascii) || compatible == 0 ? &ascii
                                                      : &encoding_table[first_of(compatible)];
@@ -188,19 +187,21 @@ detection router::summary(bool ended) const {
                  (stage_ == stage::lines && shifted_ != nullptr);
   result.subset = result.encoding;
 
-  if (opening_.probability < 1) {
-    for (alternative& rival : result.alternatives) rival.probability *= opening_.probability;
-    const encoding_row& rival =
-        opening_.rival != nullptr ? *opening_.rival : row_named("windows-1252");
-    const alternative other{encoding(rival), "und", 1 - opening_.probability};
-    const auto place =
-        std::find_if(result.alternatives.begin(), result.alternatives.end(),
-                     [&](const alternative& one) { return one.probability < other.probability; });
-    result.alternatives.insert(place, other);
-    result.confidence *= ended ? opening_.probability : provisional(opening_.probability);
-    if (result.disputed.empty()) result.disputed = head_.substr(0, opening_limit);
-  }
+  if (opening_.probability < 1) add_opening_doubt(result, ended);
   return result;
+}
+
+void router::add_opening_doubt(detection& result, bool ended) const {
+  for (alternative& rival : result.alternatives) rival.probability *= opening_.probability;
+  const encoding_row& rival =
+      opening_.rival != nullptr ? *opening_.rival : row_named("windows-1252");
+  const alternative other{encoding(rival), "und", 1 - opening_.probability};
+  const auto place =
+      std::find_if(result.alternatives.begin(), result.alternatives.end(),
+                   [&](const alternative& one) { return one.probability < other.probability; });
+  result.alternatives.insert(place, other);
+  result.confidence *= ended ? opening_.probability : provisional(opening_.probability);
+  if (result.disputed.empty()) result.disputed = head_.substr(0, opening_limit);
 }
 
 std::string_view router::language_of_sample(const encoding_row& row) const {

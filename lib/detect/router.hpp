@@ -44,6 +44,7 @@ class router {
   void refuse(std::string_view format, std::uint64_t offset);
   [[nodiscard]] const priors& known() const { return lines_.jury().known(); }
   [[nodiscard]] detection summary(bool ended) const;
+  void add_opening_doubt(detection& result, bool ended) const;
   [[nodiscard]] std::string_view language_of_sample(const encoding_row& row) const;
 
   backlog input_;

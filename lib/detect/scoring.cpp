@@ -195,44 +195,63 @@ void add_step(const model& known, script kind, char16_t before, char16_t symbol,
   }
 }
 
+struct character {
+  char32_t code;
+  character_info info;
+
+  [[nodiscard]] char16_t symbol() const {
+    return info.folded == 0 ? static_cast<char16_t>(code) : info.folded;
+  }
+  [[nodiscard]] bool is_modelled() const {
+    return info.is_letter() && info.script < script::unmodelled;
+  }
+  [[nodiscard]] bool is_spaced() const { return is_modelled() && model_of(info.script).spaced; }
+  [[nodiscard]] bool may_stand_in(script kind) const {
+    return info.kind <= character_kind::mark &&
+           (info.script == kind || (kind == script::cyrillic && cyrillic_look_alike(code) != 0));
+  }
+};
+
+/// Adds the end of one word and the start of another, and returns what all languages share.
+int add_break(const model& known, const character& before, const character& next,
+              lane_costs& costs) {
+  if (before.is_spaced())
+    add_step(known, before.info.script, before.symbol(), word_end(before.info.script), costs);
+  if (next.code == ' ') return 0;  // the edge of a token
+  layout_cost layout;
+  before.info.is_letter() ? layout.add_word(before.info.script)
+                          : layout.add_symbol(before.code, before.info);
+  if (!next.info.is_letter()) return layout.add_symbol(next.code, next.info);
+  if (next.is_modelled()) {
+    add_step(known, next.info.script, next.is_spaced() ? word_start(next.info.script) : 0,
+             next.symbol(), costs);
+  }
+  return layout.add_word(next.info.script) + (next.is_modelled() ? 0 : next.info.cost) +
+         std::min(0, placement_of(before.info.kind).between_letters);
+}
+
 }  // namespace
 
 lane_costs cost_after(char32_t first, char32_t second) {
   const model known = embedded_model();
-  const character_info before = known.characters[first];
-  const character_info next = known.characters[second];
-  const auto symbol_of = [](char32_t code, const character_info& info) {
-    return info.folded == 0 ? static_cast<char16_t>(code) : info.folded;
-  };
-  const auto is_modelled = [](const character_info& info) {
-    return info.is_letter() && info.script < script::unmodelled;
+  const character before{first, known.characters[first]};
+  const character next{second, known.characters[second]};
+  const script kind = next.info.script;
+  const auto both_in = [&](script one) {
+    return before.may_stand_in(one) && next.may_stand_in(one);
   };
   lane_costs costs{};
-  int shared = next.is_letter() ? next.variant_cost + case_step(before.kind, next.kind) : 0;
-  const bool in_word = before.kind <= character_kind::mark && next.kind <= character_kind::mark &&
-                       (before.script == next.script ||
-                        (cyrillic_look_alike(first) != 0 && next.script == script::cyrillic) ||
-                        (cyrillic_look_alike(second) != 0 && before.script == script::cyrillic));
-  if (in_word && is_modelled(next) && before.is_letter() && before.script == next.script) {
-    add_step(known, next.script, next.script == script::cjk ? 0 : symbol_of(first, before),
-             symbol_of(second, next), costs);
-  } else if (in_word) {
-    shared += next.cost + (before.script == next.script ? 0 : english_word);
+  int shared = next.info.is_letter()
+                   ? next.info.variant_cost + case_step(before.info.kind, next.info.kind)
+                   : 0;
+  if (!both_in(kind) && !both_in(before.info.script)) {
+    shared += add_break(known, before, next, costs);
+  } else if (before.info.script != kind) {
+    shared += next.info.cost + english_word;
+  } else if (before.is_modelled() && next.is_modelled()) {
+    add_step(known, kind, kind == script::cjk ? 0 : before.symbol(), next.symbol(), costs);
   } else {
-    layout_cost layout;
-    before.is_letter() ? layout.add_word(before.script) : layout.add_symbol(first, before);
-    shared += next.is_letter() ? layout.add_word(next.script) : layout.add_symbol(second, next);
-    if (next.is_letter()) shared += std::min(0, placement_of(before.kind).between_letters);
-    if (second == ' ') shared = 0;  // the edge of a token
-    if (is_modelled(before) && model_of(before.script).spaced) {
-      add_step(known, before.script, symbol_of(first, before), word_end(before.script), costs);
-    }
-    if (is_modelled(next)) {
-      add_step(known, next.script, model_of(next.script).spaced ? word_start(next.script) : 0,
-               symbol_of(second, next), costs);
-    } else if (next.is_letter()) {
-      shared += next.cost;
-    }
+    shared += next.info.cost;
   }
   for (std::int16_t& cost : costs) cost = narrow(cost + shared);
   return costs;
@@ -275,7 +294,7 @@ int lone_cost(char32_t code) {
   const model known = embedded_model();
   const character_info info = known.characters[code];
   if (!info.is_letter() || info.script != script::cjk) return info.cost;
-  const char16_t symbol = info.folded == 0 ? static_cast<char16_t>(code) : info.folded;
+  const char16_t symbol = character{code, info}.symbol();
   gram_sums sums;
   tier().sum_grams(known.grams, {&symbol, 1}, 1, sums);
   const script_model& cjk = model_of(script::cjk);

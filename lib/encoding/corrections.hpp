@@ -35,8 +35,9 @@ struct repertoire {
 
   [[nodiscard]] bool has(std::uint32_t code) const {
     // From the end, where the ideographs are.
-    for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
-      if (code >= range->first) return code <= range->last && (code & 0xFF) >= lowest_trail;
+    for (std::size_t left = ranges.size(); left > 0; --left) {
+      const code_range range = ranges[left - 1];
+      if (code >= range.first) return code <= range.last && (code & 0xFF) >= lowest_trail;
     }
     return false;
   }

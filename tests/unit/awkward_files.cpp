@@ -100,8 +100,8 @@ TEST_CASE("UTF-8 lines among legacy lines") {
     if (!encoding(one.encoding).is_ascii_compatible() || one.encoding == "UTF-8") continue;
     CAPTURE(std::string(one.encoding));
     const std::string legacy = in(one.encoding, one.text);
-    converts("legacy first", legacy + one.text + legacy, repeat(one.text, 3), true);
-    converts("UTF-8 first", one.text + legacy + one.text, repeat(one.text, 3), true);
+    converts("legacy first", (legacy + one.text).append(legacy), repeat(one.text, 3), true);
+    converts("UTF-8 first", (one.text + legacy).append(one.text), repeat(one.text, 3), true);
   }
   const std::string old = repeat(texts::german, 5000);
   converts("one late word", in("cp1252", old) + "café\r\n", old + "café\r\n", true);

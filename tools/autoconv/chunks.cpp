@@ -18,6 +18,7 @@ chunk_reader::chunk_reader(const files::file& input)
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): posting fails only if the count overflows
 chunk_reader::~chunk_reader() {
   thread_.request_stop();
   free_.post();

@@ -20,7 +20,7 @@ class chunk_reader {
   explicit chunk_reader(const files::file& input);
   chunk_reader(const chunk_reader&) = delete;
   chunk_reader& operator=(const chunk_reader&) = delete;
-  ~chunk_reader();
+  ~chunk_reader();  // NOLINT(bugprone-exception-escape): see the definition
 
   /// Valid until the next call. Empty at the end, after which it must not be called.
   std::string_view next();

@@ -182,12 +182,13 @@ character_info classify(UChar32 code) {
 
 character_data classify_characters() {
   character_data data;
-  std::map<detail::character_block, std::uint16_t> known;
+  std::map<std::string, std::uint16_t> known;
   UChar32 code = 0;
   for (std::uint16_t& index : data.block_of) {
     detail::character_block block{};
     for (character_info& info : block) info = classify(code++);
-    const auto [found, added] = known.emplace(block, data.blocks.size());
+    const auto [found, added] = known.emplace(
+        std::string(reinterpret_cast<const char*>(&block), sizeof block), data.blocks.size());
     if (added) data.blocks.push_back(block);
     index = found->second;
   }
