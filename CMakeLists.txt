@@ -19,6 +19,7 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
 find_package(ICU 71 REQUIRED COMPONENTS uc)
+find_package(Iconv REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(hwy 1.0.3 CONFIG REQUIRED)
 

@@ -21,7 +21,7 @@ function(autoconv_library name)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  target_link_libraries(${name} PUBLIC Boost::headers PRIVATE ICU::uc)
+  target_link_libraries(${name} PUBLIC Boost::headers PRIVATE Iconv::Iconv ICU::uc)
   set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
   set_target_properties(${name} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

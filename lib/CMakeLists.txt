@@ -32,6 +32,7 @@ add_library(autoconv_objects OBJECT
   convert/pipeline.cpp
   convert/stateless.cpp
   convert/substitute.cpp
+  convert/system_codec.cpp
   detect/binary.cpp
   detect/census.cpp
   detect/detector.cpp
@@ -72,7 +73,7 @@ autoconv_configure(autoconv_objects)
 set_property(SOURCE c/boundary.cpp PROPERTY COMPILE_DEFINITIONS AUTOCONV_VERSION="${PROJECT_VERSION}")
 autoconv_embed(autoconv_objects autoconv_screen "${screen}")
 set_target_properties(autoconv_objects autoconv_scoring PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(autoconv_objects PUBLIC autoconv_scoring ICU::uc Boost::headers)
+target_link_libraries(autoconv_objects PUBLIC autoconv_scoring Iconv::Iconv ICU::uc Boost::headers)
 
 autoconv_library(autoconv)
 add_library(autoconv::autoconv ALIAS autoconv)

@@ -2,6 +2,7 @@
 
 #include "convert/icu_codec.hpp"
 #include "convert/stateless.hpp"
+#include "convert/system_codec.hpp"
 #include "encoding/shifted.hpp"
 
 namespace autoconv::detail {
@@ -41,12 +42,14 @@ class shifted_decoder final : public decoder {
 }  // namespace
 
 std::unique_ptr<decoder> make_decoder(const encoding_row& row) {
+  if (row.form == form::system) return make_system_decoder(row);
   if (row.form == form::icu) return make_icu_decoder(row);
   if (row.form >= form::iso2022) return std::make_unique<shifted_decoder>(row);
   return make_stateless_decoder(row);
 }
 
 std::unique_ptr<encoder> make_encoder(const encoding_row& row) {
+  if (row.form == form::system) return make_system_encoder(row);
   return row.form >= form::iso2022 ? make_icu_encoder(row) : make_stateless_encoder(row);
 }
 

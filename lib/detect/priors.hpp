@@ -100,6 +100,6 @@ class priors {
 };
 
 /// Whether an encoding, or its superset, can be detected.
-inline bool is_detectable(const encoding_row& row) { return row.form != form::icu; }
+inline bool is_detectable(const encoding_row& row) { return row.form < form::icu; }
 
 }  // namespace autoconv::detail

@@ -26,7 +26,8 @@ enum class form : std::uint8_t {
   utf32be,
   iso2022,
   hz,
-  icu,
+  icu,     ///< Not in the table: ICU converts it.
+  system,  ///< Not in the table: only the C library has it.
 };
 
 struct encoding_row {
@@ -136,7 +137,7 @@ consteval const encoding_row& row_named(std::string_view name) {
   return encoding_table[index_named(name)];
 }
 
-/// `row` is in the table: its form is not `icu`.
+/// `row` is in the table.
 constexpr std::size_t index_of(const encoding_row& row) {
   return static_cast<std::size_t>(&row - encoding_table.data());
 }
@@ -155,7 +156,7 @@ inline constexpr auto superset_indices = [] {
 }();
 
 constexpr const encoding_row& superset_of(const encoding_row& row) {
-  return row.form == form::icu ? row : encoding_table[superset_indices[index_of(row)]];
+  return row.form >= form::icu ? row : encoding_table[superset_indices[index_of(row)]];
 }
 
 /// Whether it is converted through tables derived from ICU.

@@ -2,16 +2,11 @@
 
 #include <string>
 
+#include "convert/system_codec.hpp"
 #include "encoding/ascii.hpp"
 
 namespace autoconv::detail {
 namespace {
-
-// glibc has these, and ICU does not.
-constexpr std::string_view glibc_only =
-    "JOHAB CP1361 MSCP1361 SHIFT_JISX0213 SHIFTJISX0213 EUC-JISX0213 ISO-2022-JP-3 KOI8-T VISCII "
-    "TCVN TCVN-5712 TCVN5712-1 ARMSCII-8 ARMSCII8 GEORGIAN-PS GEORGIAN-ACADEMY PT154 RK1048 "
-    "ISO6937 ISO_6937 TSCII";
 
 std::optional<encoding> encoding_of(std::string_view label) {
   label = label.substr(0, label.find("//"));
@@ -19,14 +14,10 @@ std::optional<encoding> encoding_of(std::string_view label) {
   if (label.empty()) return std::nullopt;
   if (const auto found = encoding::find(label)) return found;
   if (equals_nocase(label, "UTF-7-IMAP")) return encoding("IMAP-mailbox-name");
-  for_each_word(glibc_only, [&](std::string_view name) {
-    if (!equals_nocase(label, name)) return;
-    throw unknown_encoding(std::string(name) +
-                           " is not supported, as ICU has no converter for it; glibc's iconv has");
-  });
   // ICU knows many code pages only by their IBM number.
   const std::string_view number = label.substr(starts_with_nocase(label, "CP") ? 2 : 0);
   if (const auto found = encoding::find("ibm-" + std::string(number))) return found;
+  if (const encoding_row* row = find_in_system(label)) return encoding(*row);
   return encoding(label);
 }
 

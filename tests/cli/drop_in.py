@@ -107,7 +107,25 @@ class DropIn(ProgramTest):
     def test_unknown_labels(self) -> None:
         self.same("-f nonsense -t utf8", b"a")
         self.assertIn(b"did you mean 'SHIFT_JIS'", self.call("-f", "shift-jsi", status=1).stderr)
-        self.assertIn(b"ICU has no converter", self.call("-t", "johab", status=1).stderr)
+
+    def test_encodings_that_only_glibc_has(self) -> None:
+        for labels, text in {
+            "johab cp1361": "우산을 챙기세요",
+            "VISCII TCVN": "Hôm nay trời đẹp",
+            "SHIFT_JISX0213 EUC-JISX0213 ISO-2022-JP-3": "駅前の𠮟責か",
+            "KOI8-T PT154 RK1048": "Қор меборад",
+            "ARMSCII-8": "Հայաստան",
+            "GEORGIAN-PS": "საქართველო",
+            "ISO6937": "café",
+        }.items():
+            for label in labels.split():
+                data = self.same(f"-f utf8 -t {label}", text.encode() * 9000)
+                self.assertEqual(self.same(f"-f {label} -t utf8", data), text.encode() * 9000)
+        self.same("-f utf8 -t viscii", "ab中cd".encode())
+        self.same("-c -f utf8 -t viscii", "ab中cd".encode())
+        self.same("-f johab -t utf8", b"ab\xff\xffcd")
+        self.same("-f johab -t utf8", b"ab\x88")
+        self.call("-t", "viscii", data="flag \U000e0041 tag".encode(), status=1)
 
     def test_the_list_has_the_same_form(self) -> None:
         listed = self.call("-l").stdout.decode().splitlines()

@@ -29,6 +29,6 @@ void fuzz(std::string_view input, std::mt19937& /*random*/) try {
     require(again.faults == 0 && again.records.size() == 1 && again.records[0].block == one.block,
             "a copied record reads back the same");
   }
-} catch (const too_large&) {
+} catch (const std::runtime_error&) {  // a stated refusal: the cap, or a bad dictionary
   return;
 }
