@@ -141,7 +141,7 @@ class Documents(ProgramTest):
             {
                 "none.htm": (page(head="@@"), f"=>{ADDED}"),
                 "late.htm": (page(head=f"@@{late}{ADDED}"), f"=>{ADDED}"),
-                "headless.htm": (f"<!doctype html>@@<p>{PROSE}", f"=>{ADDED}"),
+                "headless.htm": (f"<!--<!doctype x>--><!doctype html>@@<p>{PROSE}", f"=>{ADDED}"),
                 "code.php": (
                     f"<?php if (1 > 0) echo '<head>'; ?>\n{page(head='@@')}",
                     f"=>{ADDED}",

@@ -93,8 +93,8 @@ void reporter::summarize() const {
   if (!line.empty()) complain("text found", line);
 
   line.clear();
-  for (auto one = sums_.verdicts.rbegin(); one != sums_.verdicts.rend(); ++one) {
-    line += (line.empty() ? "" : ", ") + std::to_string(one->second) + ' ' += name_of(one->first);
+  for (const auto& one : sums_.verdicts) {
+    line += (line.empty() ? "" : ", ") + std::to_string(one.second) + ' ' += name_of(one.first);
   }
   if (line.empty()) return;
   complain("to look at", line + (request_.review.empty() ? " (--review FILE shows them all)"
@@ -107,8 +107,8 @@ exit_status reporter::close() {
   if (!request_.review.empty()) write_file(request_.review, review_.render(sums_));
   if (!request_.silent && request_.files_from.empty()) summarize();
   if (sums_.verdicts.empty() || request_.keep_going) return exit_status::exact;
-  return sums_.verdicts.rbegin()->first >= verdict::damaged ? exit_status::error
-                                                            : exit_status::unsure;
+  return sums_.verdicts.begin()->first >= verdict::damaged ? exit_status::error
+                                                           : exit_status::unsure;
 }
 
 }  // namespace autoconv::cli

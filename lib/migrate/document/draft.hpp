@@ -29,7 +29,7 @@ struct document_state {
 
 class draft {
  public:
-  draft(std::string_view text, document_state& document);
+  draft(std::string_view text, document_state& state);
 
   /// The piece as it is.
   [[nodiscard]] std::string_view text() const { return text_; }

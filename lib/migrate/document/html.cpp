@@ -157,9 +157,14 @@ class markup_rewriter {
     const std::string_view text = page_.markup();
     const auto first = tag_scanner(text).next();
     const std::string_view before = text.substr(0, first ? offset_in(text, first->source) : npos);
-    const std::size_t start = find_nocase(before, "<!doctype");
-    const std::size_t end = before.find('>', start);
-    return end == npos ? std::nullopt : std::optional(before.substr(start, end + 1 - start));
+    for (std::size_t at = 0; (at = before.find("<!", at)) != npos;) {
+      const std::size_t end = before.find(before.substr(at).starts_with("<!--") ? "-->" : ">", at);
+      if (end == npos) break;
+      const std::string_view whole = before.substr(at, end + 1 - at);
+      if (starts_with_nocase(whole, "<!doctype")) return whole;
+      at = end;
+    }
+    return std::nullopt;
   }
 
   /// After any BOM, XML declaration and code that opens the document.

@@ -131,9 +131,9 @@ std::string overview(const totals& sums) {
             "></meter>\n";
   }
   html += "</table>\n<nav><p>";
-  for (auto one = sums.verdicts.rbegin(); one != sums.verdicts.rend(); ++one) {
-    const std::string name(name_of(one->first));
-    html += "<a href=#" + name + '>' + std::to_string(one->second) + ' ' += name + "</a>";
+  for (const auto& one : sums.verdicts) {
+    const std::string name(name_of(one.first));
+    html += "<a href=#" + name + '>' + std::to_string(one.second) + ' ' += name + "</a>";
   }
   return html + (sums.verdicts.empty() ? "Nothing needs a look." : "") + "</p></nav>\n";
 }
@@ -154,15 +154,15 @@ void review_page::add(const outcome& item) {
 blob review_page::render(const totals& sums) const {
   blob page;
   page.append(std::string(page_head) + overview(sums));
-  for (auto one = sections_.rbegin(); one != sections_.rend(); ++one) {
-    const std::string name(name_of(one->first));
-    const std::uint64_t count = sums.verdicts.at(one->first);
+  for (const auto& one : sections_) {
+    const std::string name(name_of(one.first));
+    const std::uint64_t count = sums.verdicts.at(one.first);
     page.append("<section id=" + name + '>' + element("h2", std::to_string(count) + ' ' + name) +
-                element("p", introductions[static_cast<std::size_t>(one->first)]) + '\n');
-    page.append(one->second.html);
-    if (count > one->second.shown) {
+                element("p", introductions[static_cast<std::size_t>(one.first)]) + '\n');
+    page.append(one.second.html);
+    if (count > one.second.shown) {
       page.append(
-          element("p", std::to_string(count - one->second.shown) + " more are in the report."));
+          element("p", std::to_string(count - one.second.shown) + " more are in the report."));
     }
     page.append(std::string_view("</section>\n"));
   }

@@ -20,7 +20,7 @@ class review_page {
     std::uint64_t shown = 0;
   };
 
-  std::map<verdict, section> sections_;
+  std::map<verdict, section, std::greater<>> sections_;
 };
 
 }  // namespace autoconv::migrate

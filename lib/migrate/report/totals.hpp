@@ -19,7 +19,7 @@ struct totals {
   std::uint64_t links = 0;
   std::uint64_t bytes = 0;
   std::map<std::string, std::uint64_t> encodings;
-  std::map<verdict, std::uint64_t> verdicts;  ///< But for `fine`.
+  std::map<verdict, std::uint64_t, std::greater<>> verdicts;  ///< Worst first, without `fine`.
 
   void add(const outcome& item) {
     const auto last_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };

@@ -31,6 +31,7 @@ struct stamp {
     while (kept.nanoseconds % (unit * 10) == 0) unit *= 10;
     return kept.seconds == seconds && kept.nanoseconds == nanoseconds / unit * unit;
   }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the ordering for a pointer
   friend auto operator<=>(const stamp&, const stamp&) = default;
 };
 
@@ -38,6 +39,7 @@ struct line {
   std::uint64_t key = 0;  ///< A hash, so that a server that shows the ledger gives no name away.
   stamp time{};
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the ordering for a pointer
   friend auto operator<=>(const line&, const line&) = default;
 };
 
@@ -118,11 +120,12 @@ class inspection {
     for (const std::string& path : closed_) {
       fs::permissions(root_ / path, fs::perms::owner_all, fs::perm_options::add);
     }
-    for (auto path = outdated_.rbegin(); path != outdated_.rend(); ++path) {
-      if (std::remove((root_ / *path).c_str()) != 0 && errno != ENOTEMPTY) {
-        files::throw_errno(*path + ": cannot remove");
+    // What a folder holds goes before the folder.
+    std::for_each(outdated_.rbegin(), outdated_.rend(), [this](const std::string& path) {
+      if (std::remove((root_ / path).c_str()) != 0 && errno != ENOTEMPTY) {
+        files::throw_errno(path + ": cannot remove");
       }
-    }
+    });
     for (const std::string& path : alone ? temporary_ : std::vector<std::string>()) {
       fs::remove(root_ / path);
     }

@@ -13,28 +13,37 @@ constexpr int most_codings = 4;
 
 enum class chunks { absent, broken, unfinished, finished };
 
+struct chunk_head {
+  std::uint64_t size;
+  std::size_t line_size;
+};
+
+/// Only the last chunk, which is empty, may lack its line end.
+std::optional<chunk_head> read_chunk_head(std::string_view text) {
+  const std::size_t end = text.find('\n');
+  const auto size = whole_number(trim(text.substr(0, std::min(end, text.find(';')))), 16);
+  if (!size || (end == npos && *size != 0)) return std::nullopt;
+  return chunk_head{*size, end == npos ? text.size() : end + 1};
+}
+
 chunks read_chunks(const blob& body, blob& out) {
   std::string scratch;
-  for (std::uint64_t at = 0;;) {
-    std::string_view line = body.read(at, longest_chunk_line, scratch);
-    const bool is_first = at == 0;
-    if (!is_first) {
-      if (trim(line).empty() && at + line.size() == body.size()) return chunks::unfinished;
-      const std::size_t gap = line.starts_with("\r\n") ? 2 : line.starts_with('\n') ? 1 : 0;
-      if (gap == 0) return chunks::broken;
-      line.remove_prefix(gap);
-      at += gap;
-    }
-    const std::size_t end = line.find('\n');
-    const auto size = whole_number(trim(line.substr(0, std::min(end, line.find(';')))), 16);
-    if (!size || (end == npos && (is_first || *size != 0)))
-      return is_first ? chunks::absent : chunks::broken;
-    at += end + 1;
-    if (*size == 0) return is_first && body.size() > at + 2 ? chunks::absent : chunks::finished;
-    if (*size > body.size() - at) return chunks::broken;
-    out.append(body.slice(at, *size));
-    at += *size;
+  std::optional<chunk_head> next = read_chunk_head(body.read(0, longest_chunk_line, scratch));
+  // A plain body may start with a 0 too. An empty chunked one is a line and a blank line.
+  if (!next || (next->size == 0 && body.size() != next->line_size + 2)) return chunks::absent;
+  for (std::uint64_t at = 0; next && next->size > 0;) {
+    at += next->line_size;
+    if (next->size > body.size() - at) return chunks::broken;
+    out.append(body.slice(at, next->size));
+    at += next->size;
+    const std::string_view rest = body.read(at, longest_chunk_line, scratch);
+    if (trim(rest).empty() && at + rest.size() == body.size()) return chunks::unfinished;
+    if (!rest.starts_with("\r\n") && !rest.starts_with('\n')) return chunks::broken;
+    const std::size_t gap = rest.find('\n') + 1;
+    at += gap;
+    next = read_chunk_head(rest.substr(gap));
   }
+  return next ? chunks::finished : chunks::broken;
 }
 
 /// The codings that the headers name, in the order in which they were applied.

@@ -25,6 +25,7 @@ struct original {
   /// Nothing for a record that has no payload.
   static std::optional<original> of(const record& one);
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the ordering for a pointer
   friend auto operator<=>(const original&, const original&) = default;
 };
 
