@@ -71,7 +71,8 @@ def time_archive(options: argparse.Namespace, folder: Path) -> None:
             archive.write(gzip.compress(one, 6))
             if (size := size + len(one)) >= options.megabytes * 1e6:
                 break
-    print(f"{serial + 1} records, {size / 1e6:.0f} MB")
+    packed = (folder / "old.warc.gz").stat().st_size
+    print(f"{serial + 1} records, {size / 1e6:.0f} MB, {packed / 1e6:.0f} MB compressed")
     ours = {f"autoconv-migrate -j{n}": f"{options.program} -sj{n} old.warc.gz out" for n in (1, 2)}
     peer = {"gzip -dc | gzip -6": "gzip -dc old.warc.gz | gzip -6 > out"}
     compare({**peer, **ours}, folder, options.runs, size)

@@ -115,6 +115,7 @@ void define_steps(CLI::App& app, migrate_request& request) {
 }  // namespace
 }  // namespace autoconv::cli
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a badly defined option
 int main(int argc, char** argv) {
   using namespace autoconv::cli;
   // Buffers of a few megabytes come and go with each document: keep them from the kernel.
