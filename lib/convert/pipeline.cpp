@@ -65,7 +65,7 @@ void pipeline::write_valid(std::string_view text) {
   if (is_direct()) {
     out_.append(text);
   } else {
-    forward(text, false, [this](std::size_t position) { return offset_ + position; });
+    forward(text, false, [start = offset_](std::size_t position) { return start + position; });
   }
   offset_ += text.size();
 }
@@ -113,25 +113,47 @@ std::size_t pipeline::decode(std::string_view bytes, bool last) {
 
 decoded pipeline::decode_and_forward(std::string_view bytes, bool last) {
   // A decoder with no shift state need not be copied to be run again.
-  const std::unique_ptr<decoder> copy =
-      encoder_ && !from_.is_ascii_compatible() ? decoder_->clone() : nullptr;
+  const std::shared_ptr<decoder> before =
+      encoder_ && !from_.is_ascii_compatible() ? decoder_->clone() : decoder_;
   pivot_.clear_spill();
   const decoded result = decoder_->decode(bytes, pivot_, last);
-  const decoder& before = copy ? *copy : *decoder_;
-  const auto locate = [&](std::size_t position) {
-    return offset_ + source_position(before, bytes, position, from_.row().form == form::icu);
+  const auto locate_in = [before, start = offset_, keeps_partial = from_.row().form == form::icu](
+                             std::string_view source, std::size_t position) {
+    return start + source_position(*before, source, position, keeps_partial);
   };
-  forward(pivot_.spilled(), false, std::cref(locate));
+  if (editor_ && encoder_) {
+    forward(pivot_.spilled(), false,
+            std::bind_front(locate_in, std::string(bytes.substr(0, result.read))));
+  } else {
+    const auto locate = std::bind_front(locate_in, bytes);
+    forward(pivot_.spilled(), false, std::cref(locate));
+  }
   return result;
 }
 
 void pipeline::forward(std::string_view text, bool last, const locator& locate) {
   if (!editor_) {
     encode(text, 0, locate);
-  } else if (!editor_->edit(text, last, [&](std::string_view piece, std::size_t position) {
-               encode(piece, position, locate);
-             })) {
+    return;
+  }
+  // The editor may give text out long after it was decoded, and a fault in it needs its offset.
+  if (encoder_ && !text.empty()) {
+    while (origins_.size() > 1 &&
+           std::next(origins_.begin())->start + text_editor::most_held < edited_)
+      origins_.pop_front();
+    origins_.push_back({edited_, locate});
+  }
+  edited_ += text.size();
+  const locator locate_edited = [this](std::size_t position) {
+    auto piece = origins_.rbegin();
+    while (piece->start > position) ++piece;
+    return piece->locate(position - piece->start);
+  };
+  if (!editor_->edit(text, last, [&](std::string_view piece, std::size_t position) {
+        encode(piece, position, locate_edited);
+      })) {
     editor_.reset();
+    origins_.clear();
   }
 }
 
@@ -180,7 +202,7 @@ void pipeline::replace_malformed(const decoded& result) {
     faults_.first.push_back(found);
   }
   ++faults_.count;
-  const locator here = [this](std::size_t) { return offset_; };
+  const locator here = [start = offset_](std::size_t) { return start; };
   if (options_.on_malformed == on_error::escape) {
     forward(escaped(result.bad), false, here);
   } else if (options_.on_malformed == on_error::replace) {

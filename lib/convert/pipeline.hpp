@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,7 +16,9 @@ namespace autoconv::detail {
 /// Edits the start of a text on its way from the decoder to the encoder.
 class text_editor {
  public:
-  /// Takes a piece of output, and how far into the latest text that piece starts.
+  static constexpr std::size_t most_held = 2048;
+
+  /// Takes a piece of output, and where in all the text so far that piece starts.
   using sink = std::function<void(std::string_view piece, std::size_t position)>;
 
   virtual ~text_editor() = default;
@@ -63,9 +66,15 @@ class pipeline {
   encoding from_;
   encoding to_;
   convert_options options_;
-  std::unique_ptr<decoder> decoder_;
+  std::shared_ptr<decoder> decoder_;
   std::unique_ptr<encoder> encoder_;
   std::unique_ptr<text_editor> editor_;
+  struct origin {
+    std::size_t start;
+    locator locate;
+  };
+  std::list<origin> origins_;  ///< Of the text that the editor may still hold.
+  std::size_t edited_ = 0;
   std::string incomplete_;
   std::uint64_t offset_ = 0;  ///< Of the first byte not yet decoded.
   bool bom_due_;

@@ -126,7 +126,7 @@ void line_router::accept_utf8(const context& now, const census& count) {
   if (!has_legacy_ && !held_.empty()) {
     // The held lines are valid too, and this one speaks for them.
     jury_.forget();
-    now.runs.extend(now.to, cursor_, utf8, true);
+    now.runs.extend(now.to, cursor_, utf8, false);
     held_.clear();
   }
   pass(now, count.extent.size, count.invalid == 0 ? kind::valid_utf8 : kind::damaged_utf8);
@@ -173,6 +173,7 @@ bool line_router::follow_utf8(const context& now, std::string_view rest) {
 bool line_router::hear_window(const context& now, std::string_view rest) {
   const std::optional<window> extent = find_window(rest, now.last);
   if (!extent) return false;
+  start_legacy();  // again, if the start of this line was settled as damaged UTF-8
   hear(now, *extent, kind::disputed);
   if (extent->cut && jury_.needs_alignment()) line_ = line::rest_of_token;
   consult(now, extent->size == rest.size() || ends_line(rest[extent->size]));

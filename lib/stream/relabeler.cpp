@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_keyword = 7;
-constexpr std::size_t longest_construct = 2048;
 
 std::size_t whole_characters(std::string_view text, std::size_t size) {
   while (size < text.size() && is_continuation(text[size])) ++size;
@@ -19,7 +18,6 @@ std::size_t whole_characters(std::string_view text, std::size_t size) {
 }  // namespace
 
 bool relabeler::edit(std::string_view text, bool last, const sink& emit) {
-  latest_ = head_.size();
   const std::size_t taken = whole_characters(text, declaration_limit - head_.size());
   head_ += text.substr(0, taken);
   const bool complete = last || head_.size() >= declaration_limit;
@@ -42,15 +40,15 @@ bool relabeler::edit(std::string_view text, bool last, const sink& emit) {
     --rewrites_left_;
   }
   release(head_.size(), emit);
-  emit(text.substr(taken), taken);
+  emit(text.substr(taken), head_.size());
   return !complete && rewrites_left_ > 0;
 }
 
 std::size_t relabeler::end_of_construct(bool complete) const {
-  const std::string_view held = std::string_view(head_).substr(released_, longest_construct);
+  const std::string_view held = std::string_view(head_).substr(released_, most_held);
   const std::size_t found = starts_as_markup(head_) ? held.find('>') : held.find_first_of("\r\n");
   if (found != npos) return released_ + found + 1;
-  if (!complete && held.size() < longest_construct) return npos;
+  if (!complete && held.size() < most_held) return npos;
   return whole_characters(head_, released_ + held.size());
 }
 
@@ -59,15 +57,14 @@ void relabeler::rewrite(std::size_t end, const sink& emit) {
     const std::size_t start = offset_in(head_, found.label);
     if (start < released_ || found.declared == target_) continue;
     release(start, emit);
-    emit(target_.web_name(), 0);
+    emit(target_.web_name(), start);
     released_ += found.label.size();
   }
   release(end, emit);
 }
 
 void relabeler::release(std::size_t end, const sink& emit) {
-  emit(std::string_view(head_).substr(released_, end - released_),
-       released_ - std::min(released_, latest_));
+  emit(std::string_view(head_).substr(released_, end - released_), released_);
   released_ = end;
 }
 

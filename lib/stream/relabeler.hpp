@@ -22,7 +22,6 @@ class relabeler final : public text_editor {
 
   encoding target_;
   std::string head_;
-  std::size_t latest_ = 0;    ///< Where the latest text starts in the head.
   std::size_t released_ = 0;  ///< What has gone out.
   std::size_t searched_ = 0;  ///< Where to look for the next keyword.
   bool holding_ = false;

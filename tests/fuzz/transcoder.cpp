@@ -1,3 +1,5 @@
+#include <iostream>
+
 #include "fuzz.hpp"
 #include "support/texts.hpp"
 
@@ -25,9 +27,10 @@ void fuzz(std::string_view input, std::mt19937& random) {
   require(settings.to != encoding() || is_utf8(whole), "the output is valid UTF-8");
   use_any_tier(random);
   const std::size_t most = 2 + random() % 300;
-  require(texts::run(
-              transcoder(settings), input, [&] { return random() % most; }, most) == whole,
-          "chunks and tiers do not change the result");
+  const std::string chunked = texts::run(
+      transcoder(settings), input, [&] { return random() % most; }, most);
+  if (chunked != whole) std::cerr << "whole: " << whole << "\nchunked: " << chunked << '\n';
+  require(chunked == whole, "chunks and tiers do not change the result");
 
   const detection found = detect(input, settings.detect);
   require(found.confidence >= 0 && found.confidence <= 1, "confidence is a probability");

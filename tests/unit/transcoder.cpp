@@ -118,6 +118,13 @@ TEST_CASE("offsets count the bytes of the input") {
   CHECK(stream.faults().first.back().offset == start.size());
 }
 
+TEST_CASE("a fault in text that was held for its label has its own offset") {
+  const std::string bytes = "# coding: utf-8 € and more\n";
+  const options settings{.to = encoding("latin1"), .relabel = true};
+  CHECK(texts::run(transcoder(settings), bytes, [] { return 1; }).find("byte 16:") !=
+        std::string::npos);
+}
+
 TEST_CASE("declarations are rewritten, and nothing else") {
   const std::string body = "\n" + texts::chinese;
   for (const std::string form :
