@@ -5,6 +5,7 @@
 
 #include "detect/evidence.hpp"
 #include "detect/scoring.hpp"
+#include "simd/utf8.hpp"
 
 namespace autoconv::detail {
 namespace {
@@ -28,7 +29,7 @@ constexpr std::array<mark, 6> marks{{
 constexpr int unmarked_wide = nats(1);
 // Two or three ideographs can have bytes that are all printable ASCII.
 constexpr int printable_wide = nats(1.5);
-constexpr int identifier_wide = nats(4.5);
+constexpr int identifier_wide = nats(3);
 constexpr int marked_wide = nats(-25);
 constexpr int random_byte = nats(5.55);
 constexpr int random_data = nats(24);
@@ -38,8 +39,9 @@ constexpr int odd_joint = nats(2.5);
 constexpr int most_per_ascii_byte = nats(4.1);
 
 // The quick test compares a running cost as UTF-16 with what such bytes cost as bytes.
-constexpr int doubtful = nats(4);
-constexpr int hopeless = nats(15);
+constexpr int doubtful = nats(6);
+constexpr int hopeless = nats(18);
+constexpr int hopeless_for_legacy = nats(24);
 constexpr int zero_unit = nats(50);  // as in UTF-32
 constexpr int change_of_block = nats(16);
 constexpr int half_a_pair = nats(8);
@@ -51,11 +53,12 @@ constexpr bool is_identifier(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return is_alnum(c) || c == '_'; });
 }
 
-// Rules of dashes and the like are cheap to score as anything, so they prove nothing.
+// Rules of dashes are cheap to score as anything, and a few kana are what numbers read as.
 bool is_varied_cjk(std::u32string_view text) {
   return text.size() > 1 && std::adjacent_find(text.begin(), text.end()) == text.end() &&
-         std::all_of(text.begin(), text.end(),
-                     [](char32_t code) { return code >= 0x3040 && code < 0x7F00; });
+         std::all_of(text.begin(), text.end(), [&](char32_t code) {
+           return code >= 0x3040 && code < 0x7F00 && (code >= 0x4E00 || text.size() > 5);
+         });
 }
 
 constexpr int usual_cost(char c) {
@@ -100,12 +103,10 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
   };
   std::array<quick_test, 2> orders{start(first_wide), start(first_wide + 1)};
   bool printable = true;
-  bool has_control = false;
-  bool has_zero = false;
+  bool has_control = false;  // other than the shifts of ISO-2022
   for (std::size_t at = 0; at < text.size(); ++at) {
     printable &= is_printable(text[at]);
-    has_control |= !is_printable(text[at]) && !is_high(text[at]);
-    has_zero |= text[at] == 0;
+    has_control |= !is_printable(text[at]) && !is_high(text[at]) && (text[at] | 1) != '\x0F';
     if (at % 2 == 1) {
       for (quick_test& order : orders) order.add(text.substr(at - 1, 2));
     }
@@ -115,10 +116,14 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
     if ((has_control || marked != nullptr) && leader.balance < convincing && lead > hopeless &&
         known.allows(*leader.row))
       return leader.row;
-    if (leader.balance > hopeless && !has_zero) return nullptr;
-    // A short first line on a live pipe must not wait for the next.
-    if (text[at] == '\n' && at > 0 && !has_control && leader.balance > (printable ? 0 : doubtful))
+    if (leader.balance > (printable ? hopeless : hopeless_for_legacy) && !has_control)
       return nullptr;
+    // A short first line on a live pipe must not wait for the next.
+    const bool is_line =
+        text[at] == '\n' && !has_control && valid_utf8_prefix(text.substr(0, at)) == at;
+    // A line feed that starts a unit may be half of a common character; one that ends it was
+    // counted.
+    if (is_line && leader.balance > (at % 2 == 0 ? doubtful : 0)) return nullptr;
   }
   return std::nullopt;
 }

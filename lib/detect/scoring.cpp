@@ -249,7 +249,7 @@ lane_costs cost_after(char32_t first, char32_t second) {
   } else if (before.info.script != kind) {
     shared += next.info.cost + english_word;
   } else if (before.is_modelled() && next.is_modelled()) {
-    add_step(known, kind, kind == script::cjk ? 0 : before.symbol(), next.symbol(), costs);
+    add_step(known, kind, before.symbol(), next.symbol(), costs);
   } else {
     shared += next.info.cost;
   }

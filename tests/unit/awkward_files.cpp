@@ -49,6 +49,7 @@ TEST_CASE("supersets and vendor characters") {
   converts("kana by shift", ":\x1B$B$4CmJ8\x1B(B \x0E\x43\x3D\x44\x0F\n", ":ご注文 ﾃｽﾄ\n");
   survives("backslash as a trail byte", "Big5", "path = \"C:\\temp\"; // 許多功能已經蓋好了\n");
   survives("half-width kana", "EUC-JP", "101,ﾔﾏﾀﾞ ﾀﾛｳ,ﾄｳｷﾖｳ\n102,ｻﾄｳ ﾕｳｺ,ｵｵｻｶ\n");
+  survives("the same in single bytes", "CP932", "77,ｷﾀｸﾞﾁ,ｺﾊﾞﾔｼ ｹﾝｼﾞ\n78,ﾅｶﾉ,ﾜﾀﾅﾍﾞ ﾐｷ\n");
   survives("euro sign", "Big5", "這本書在歐洲賣€20，運費另外計算。\n");
   survives("foreign kana", "CP949",
            "오늘 배운 일본어 인사말: こんにちは, ありがとう\n내일 다시 복습하기\n");

@@ -44,6 +44,10 @@ TEST_CASE("byte order marks") {
             .ends_with(texts::russian));
 }
 
+TEST_CASE("UTF-16 whose first bytes look like a short line") {
+  CHECK(name_of(in("UTF-16LE", "据《" + texts::chinese)) == "UTF-16LE");
+}
+
 TEST_CASE("ASCII") {
   for (const char* text : {"", "a", "ok\n", "----", "test", "(format t \"~{~a~}\")", "\x1B[0m"}) {
     CAPTURE(text);

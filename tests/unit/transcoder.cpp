@@ -91,7 +91,8 @@ TEST_CASE("decided text comes out at once") {
     REQUIRE(stream.append(in(one.encoding, repeat(one.text, 2)), text, false));
     CHECK(text == repeat(one.text, 2));
   }
-  for (const char* start : {"ok\n", "1\n", "Password: ", "你好，世界\n", "café\n"}) {
+  for (const char* start :
+       {"yes\n", "hello\n", "line 1\n", "1\n", "a\n", "Password: ", "你好，世界\n", "café\n"}) {
     transcoder stream;
     std::string text;
     REQUIRE(stream.append(start, text, false));

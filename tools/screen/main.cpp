@@ -14,6 +14,8 @@ using namespace autoconv::detail;
 constexpr int prior_share = 4;
 constexpr int most_for_a_language = nats(2.5);
 
+constexpr int half_width_kana = nats(5.5);
+
 char32_t character_in(const encoding_row& row, std::string_view bytes) {
   if (byte_at(bytes, 0) == screen_edge) return ' ';
   if (byte_at(bytes, 0) == screen_digit) return '0';
@@ -37,7 +39,9 @@ int cost_of_pair(std::size_t candidate, const std::string& pair) {
     const int rarity = (usual[lane] - lowest(usual)) / prior_share;
     best = std::min(best, costs[lane] + std::min(rarity, most_for_a_language));
   }
-  return best;
+  // Half-width kana are mostly names, which pairs of letters from prose make too dear.
+  const bool is_kana = second >= 0xFF66 && second <= 0xFF9F;
+  return is_kana ? std::min(best, half_width_kana) : best;
 }
 
 }  // namespace
