@@ -154,7 +154,7 @@ void jury::drop_overruled(const reading& chosen, bool forced) {
   if (overruling && ++choices_ >= most_choices) survivors &= chosen.members;
   if (forced && used_fallback_) survivors &= chosen.members;
   if (survivors == 0) {
-    heard_.emplace(known_, set_of(std::min(chosen.candidate, candidate_count - 1)));
+    heard_.emplace(known_, set_of(chosen.candidate));
   } else {
     heard_->keep_only(survivors);
   }
@@ -181,7 +181,7 @@ bool jury::needs_alignment() const {
 }
 
 bool jury::prefers_utf8(const doubtful_line& line, const encoding_row& legacy) {
-  const std::size_t rival = std::min(index_of(superset_of(legacy)), candidate_count - 1);
+  const std::size_t rival = index_of(superset_of(legacy));
   // The rarer UTF-8 lines have been so far, the more this one has to show.
   const auto rarity = std::bit_width(line.offset / usual_line / (line.utf8_lines + 1));
   const int switch_cost = (line.utf8_lines == 0 ? first_switch_to_utf8 : 0) +

@@ -41,9 +41,10 @@ priors::priors(const detect_options& options) {
   if (!(options.threshold >= 0 && options.threshold <= 1)) {
     throw std::invalid_argument("the threshold must be between 0 and 1");
   }
-  if (options.fallback && !options.fallback->is_ascii_compatible()) {
+  if (options.fallback && (!is_detectable(options.fallback->row()) ||
+                           index_of(options.fallback->superset().row()) >= candidate_count)) {
     throw std::invalid_argument(std::string(options.fallback->name()) +
-                                " cannot be a fallback: it must be a detectable superset of ASCII");
+                                " cannot be a fallback: it must be a detectable 8-bit encoding");
   }
   if (!options.only.empty()) allowed_ = 0;
   for (const encoding named : options.only) {

@@ -19,7 +19,8 @@ void fuzz(std::string_view input, std::mt19937& random) {
   if (sometimes()) settings.detect.threshold = static_cast<double>(random() % 2);
   if (sometimes()) settings.detect.hints = {{any_encoding()}};
   if (sometimes()) settings.detect.only = {any_encoding(), any_encoding()};
-  if (const encoding spare = any_encoding(); sometimes() && spare.is_ascii_compatible()) {
+  if (const encoding spare = any_encoding();
+      sometimes() && spare.is_ascii_compatible() && spare.name() != "ASCII") {
     settings.detect.fallback = spare;
   }
 

@@ -114,6 +114,7 @@ TEST_CASE("what the user knows") {
 
   CHECK_THROWS_AS(detect("", {.languages = {"tlh"}}), std::invalid_argument);
   CHECK_THROWS_AS(detect("", {.only = {encoding("ibm037")}}), std::invalid_argument);
+  CHECK_THROWS_AS(detect("", {.fallback = encoding("ASCII")}), std::invalid_argument);
   CHECK_THROWS_AS(detect("", {.threshold = 2}), std::invalid_argument);
 }
 

@@ -117,7 +117,7 @@ def write(path: Path, share: float, counts: Counts) -> None:
 
 
 def main() -> None:
-    work, languages = Path(sys.argv[1]), sys.argv[2:]
+    work, languages = Path(sys.argv[1]).resolve(), sys.argv[2:]
     for folder in ("packages", "corpus"):
         (work / folder).mkdir(parents=True, exist_ok=True)
     fetch(work / "packages", languages)
