@@ -253,7 +253,8 @@ class Containers(ArchiveTest):
         process.wait()
         timed = ["time", "-f", "%M", *map(str, process.args)]  # type: ignore[arg-type]
         kibibytes = subprocess.run(timed, capture_output=True, check=True).stderr.split()[-1]
-        self.assertLess(int(kibibytes), 90 << 10)
+        if "TSAN_OPTIONS" not in os.environ:  # its shadow memory would be counted too
+            self.assertLess(int(kibibytes), 90 << 10)
         self.assertEqual(sorted(os.listdir(self.folder)), [target.name, source.name])
         self.assertTrue(read(target)[1].body == line.encode() * count)
 
