@@ -94,6 +94,13 @@ class quick_test {
   char32_t block = 0;
 };
 
+// A short first line on a live pipe must not wait for the next.
+bool ends_plain_line(std::string_view text, int balance) {
+  // A line feed that starts a unit may be half of a common character; one that ends it was counted.
+  return text.back() == '\n' && balance > (text.size() % 2 == 1 ? doubtful : 0) &&
+         valid_utf8_prefix(text) == text.size();
+}
+
 /// Null for bytes; nothing if it takes the full test.
 std::optional<const encoding_row*> test_quickly(std::string_view text, const encoding_row* marked,
                                                 const priors& known) {
@@ -118,12 +125,7 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
       return leader.row;
     if (leader.balance > (printable ? hopeless : hopeless_for_legacy) && !has_control)
       return nullptr;
-    // A short first line on a live pipe must not wait for the next.
-    const bool is_line =
-        text[at] == '\n' && !has_control && valid_utf8_prefix(text.substr(0, at)) == at;
-    // A line feed that starts a unit may be half of a common character; one that ends it was
-    // counted.
-    if (is_line && leader.balance > (at % 2 == 0 ? doubtful : 0)) return nullptr;
+    if (!has_control && ends_plain_line(text.substr(0, at + 1), leader.balance)) return nullptr;
   }
   return std::nullopt;
 }
