@@ -24,7 +24,7 @@ class Samples(ProgramTest):
     def test_only_the_public_interface_is_exported(self) -> None:
         listing = subprocess.check_output(["nm", "-DC", "--defined-only", LIBRARY], text=True)
         names = {
-            re.sub(r"^\w+ \w (\w+( name)? for )?|[(\[].*", "", line)
+            re.sub(r"^\w+ \w (\w+( name)? for |\S+ thunk to )?|[(\[].*", "", line)
             for line in listing.splitlines()
         }
         headers = "".join(path.read_text() for path in (ROOT / "include/autoconv").iterdir())
@@ -33,6 +33,7 @@ class Samples(ProgramTest):
             for part in name.replace("~", "").split("::"):
                 self.assertIn(part, headers, name)
             self.assertNotIn("::state::", name)
+        self.assertIn("virtual thunk to autoconv::istream::~istream", listing)
         self.assertLessEqual(set(re.findall(r"(autoconv_\w+)\(", headers)), names)
 
     def test_soname(self) -> None:
