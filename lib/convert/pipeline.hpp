@@ -45,8 +45,6 @@ class pipeline {
   [[nodiscard]] output& out() { return out_; }
   [[nodiscard]] const fault_log& faults() const { return faults_; }
   [[nodiscard]] bool stopped() const { return faults_.stopped; }
-  /// The bytes of an incomplete character that it is waiting on.
-  [[nodiscard]] std::string& incomplete() { return incomplete_; }
 
  private:
   /// Finds the input offset of a position in the decoded text.

@@ -35,8 +35,6 @@ class evidence {
 
   /// Those that have not fallen hopelessly behind.
   [[nodiscard]] encoding_set live() const { return live_; }
-  /// The bytes above ASCII in all that was added.
-  [[nodiscard]] const high_byte_set& seen() const { return seen_; }
   [[nodiscard]] std::size_t high_bytes() const { return high_bytes_; }
   [[nodiscard]] std::size_t scored_tokens() const { return scored_tokens_; }
   /// The cost of the likeliest pair for the tokens that were scored.
