@@ -37,7 +37,6 @@ target_link_libraries(autoconv_cli PUBLIC autoconv_internal autoconv_files CLI11
 
 autoconv_program(autoconv
   autoconv/arguments.cpp
-  autoconv/chunks.cpp
   autoconv/convert_files.cpp
   autoconv/detect_files.cpp
   autoconv/in_place.cpp

@@ -140,12 +140,7 @@ class table_decoder final : public copyable_decoder<table_decoder> {
     sequence next{};
     const std::size_t read = alternate(
         in, to, 3, pace_,
-        [&](std::string_view rest, char* out) {
-          return table.form() == form::single_byte
-                     ? tier().decode_single(rest, out, table.decode_entries())
-                     : tier().decode_double(rest, out, table.decode_entries(),
-                                            leads_of(table.form()).bounds);
-        },
+        [&](std::string_view rest, char* out) { return tier().decode_legacy(rest, out, table); },
         [&](std::string_view rest, char*& out) -> std::size_t {
           const code_table::match found = table.read(rest);
           if (found.utf8 > ask_icu) {
@@ -205,9 +200,7 @@ class table_encoder final : public encoder {
   std::size_t encode(std::string_view text, output& to) override {
     return alternate(
         text, to, 2, pace_,
-        [&](std::string_view rest, char* out) {
-          return tier().encode_legacy(rest, out, table_.encode_pages(), derived_entries());
-        },
+        [&](std::string_view rest, char* out) { return tier().encode_legacy(rest, out, table_); },
         [&](std::string_view rest, char*& out) -> std::size_t {
           const sequence next = read_utf8(rest);
           const entry found = table_.encode(next.code);

@@ -29,11 +29,9 @@ bool fits(const repertoire& codes, const encoding_row& as, code_table::match fou
 void subset_finder::take(std::string_view bytes, const encoding_row& as, bool /*valid*/) {
   if (as.form == form::single_byte) {
     // Stops at each byte that has not been seen yet.
-    for (std::size_t at = 0; (at += tier().watch(bytes.substr(at), unseen_)) < bytes.size(); ++at) {
-      single_bytes_.add(byte_at(bytes, at));
-      for (std::size_t row = 0; row < single_bytes_.bits.size(); ++row) {
-        unseen_.disputed.bits[row] = static_cast<std::uint8_t>(~single_bytes_.bits[row]);
-      }
+    for (std::size_t at = 0; (at += tier().find_member(bytes.substr(at), unseen_)) < bytes.size();
+         ++at) {
+      unseen_.remove(byte_at(bytes, at));
     }
   } else if (is_tabled(as.form)) {
     for (; !incomplete_.empty() && !bytes.empty(); bytes.remove_prefix(1)) {
@@ -77,7 +75,7 @@ const encoding_row& subset_finder::narrowest(const encoding_row& detected) const
   for_each_subset(detected, [&](const encoding_row& narrow, std::uint64_t bit) {
     bool all_fit = (ruled_out_ & bit) == 0;
     if (narrow.form == form::single_byte) {
-      single_bytes_.for_each([&](std::uint8_t byte) {
+      unseen_.complement().for_each([&](std::uint8_t byte) {
         all_fit &= byte >= 0xA0 && code_table(narrow).decode_entries()[byte] ==
                                        code_table(detected).decode_entries()[byte];
       });

@@ -18,8 +18,7 @@ class subset_finder final : public run_sink {
   /// Returns the bytes read, which leaves an incomplete sequence.
   std::size_t read_sequences(std::string_view bytes, const encoding_row& as);
 
-  high_byte_set single_bytes_;
-  line_watch unseen_{.disputed = high_byte_set::full()};
+  high_byte_set unseen_ = high_byte_set::full();  ///< In single-byte text.
   std::uint64_t ruled_out_ = 0;  ///< Narrow multi-byte rows, counted from the first narrow row.
   std::string incomplete_;
 };

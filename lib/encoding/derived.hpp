@@ -62,8 +62,12 @@ struct derived_header {
   std::array<std::array<encoding_set, candidate_count>, 128> agreeing;
 };
 
-constexpr std::uint32_t pair_index(std::uint8_t lead, std::uint8_t trail) {
-  return (lead & 0x7FU) << 8 | trail;  // no lead is 0x80, which leaves room for the single bytes
+/// A cache line more than is used, or the common characters would crowd a few sets of the cache.
+inline constexpr std::uint32_t pair_row_size = 256 + 16;
+
+/// Every byte above ASCII has a row, which is empty unless it is a lead.
+constexpr std::size_t pair_index(std::uint8_t lead, std::uint8_t trail) {
+  return (lead - std::size_t{0x7F}) * pair_row_size + trail;
 }
 
 extern "C" const char autoconv_derived_tables[];
@@ -109,12 +113,18 @@ class code_table {
     const std::uint8_t second = byte_at(bytes, 1);
     const entry pair = decode_entries()[pair_index(lead, second)];
     if (pair != unassigned) return {pair, 2};
-    const std::uint32_t size = sequence_size(form_, lead, second);
-    if (size == 2) return {unassigned, second < 0x80 ? 1U : 2U};
+    return read_longer(form_, bytes);
+  }
+
+  /// The same for a lead and a byte that are no pair. A constant `kind` makes it faster.
+  [[nodiscard, gnu::always_inline]] match read_longer(detail::form kind,
+                                                      std::string_view bytes) const {
+    const std::uint32_t size = sequence_size(kind, byte_at(bytes, 0), byte_at(bytes, 1));
+    if (size == 2) return {unassigned, is_high(bytes[1]) ? 2U : 1U};
     bytes = bytes.substr(0, size);
-    if (const std::uint32_t broken = broken_size(form_, bytes)) return {unassigned, broken};
+    if (const std::uint32_t broken = broken_size(kind, bytes)) return {unassigned, broken};
     if (bytes.size() < size) return {unassigned, static_cast<std::uint32_t>(bytes.size()), true};
-    const std::uint32_t index = long_index(form_, bytes);
+    const std::uint32_t index = long_index(kind, bytes);
     return {
         index < offsets_->long_count ? derived_entries()[offsets_->long_forms + index] : ask_icu,
         size};

@@ -31,6 +31,11 @@ constexpr lead_ranges leads_of(form kind) {
   }
 }
 
+/// The same, but EUC-JP's three-byte forms count as a single byte and a pair.
+constexpr lead_ranges pair_leads_of(form kind) {
+  return leads_of(kind == form::euc_jp ? form::euc_tw : kind);
+}
+
 constexpr bool is_euc_byte(std::uint8_t byte) { return byte >= 0xA1 && byte <= 0xFE; }
 
 /// The size of the sequence that a lead and the byte after it begin.

@@ -1,4 +1,4 @@
-// The primitives that the kernels share: 64-byte blocks as bit masks, and packing.
+// The primitives that the kernels share: 64-byte blocks as bit masks.
 #if defined(AUTOCONV_SIMD_BLOCK) == defined(HWY_TARGET_TOGGLE)
 #ifdef AUTOCONV_SIMD_BLOCK
 #undef AUTOCONV_SIMD_BLOCK
@@ -13,22 +13,17 @@
 #include <utility>
 
 #include "simd/kernels.hpp"
-#include "simd/shuffles.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+inline constexpr bool has_vectors = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 inline constexpr std::size_t block_size = 64;
 inline constexpr hn::CappedTag<std::uint8_t, block_size> d8;
 inline constexpr hn::RebindToSigned<decltype(d8)> di8;
 using byte_vector = hn::Vec<decltype(d8)>;
-
-// Below AVX-512, lanes are packed with a table of shuffles, which only suits 128 bits.
-inline constexpr bool has_compress = HWY_MAX_BYTES >= 64;
-inline constexpr hn::CappedTag<std::uint16_t, has_compress ? 32 : 8> d16;
-using unit_vector = hn::Vec<decltype(d16)>;
 
 HWY_INLINE const std::uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const std::uint8_t*>(text.data());
@@ -39,11 +34,6 @@ HWY_INLINE std::uint64_t bits_of(D d, hn::Mask<D> mask) {
   std::uint64_t bits = 0;
   hn::StoreMaskBits(d, mask, reinterpret_cast<std::uint8_t*>(&bits));
   return bits;
-}
-
-template <class D>
-HWY_INLINE hn::Mask<D> mask_of(D d, std::uint64_t bits) {
-  return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
 }
 
 /// A bit for each byte of a block that passes the test.
@@ -92,6 +82,16 @@ HWY_INLINE void copy_block(const std::uint8_t* block, char* out) {
   }
 }
 
+/// The bytes from `Offset` on. It reads 16 past a vector: shifting saves loads across cache lines.
+template <int Offset>
+HWY_INLINE byte_vector bytes_from(const std::uint8_t* bytes) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::LoadU(d8, bytes + Offset);
+#else
+  return hn::CombineShiftRightBytes<Offset>(d8, hn::LoadU(d8, bytes + 16), hn::LoadU(d8, bytes));
+#endif
+}
+
 /// Looks nibbles up in a table of 16 bytes.
 HWY_INLINE byte_vector look_up(const std::array<std::uint8_t, 16>& table, byte_vector nibbles) {
 #if HWY_TARGET == HWY_SCALAR
@@ -104,55 +104,10 @@ HWY_INLINE byte_vector look_up(const std::array<std::uint8_t, 16>& table, byte_v
 HWY_INLINE byte_vector low_nibbles(byte_vector bytes) { return hn::And(bytes, hn::Set(d8, 15)); }
 HWY_INLINE byte_vector high_nibbles(byte_vector bytes) { return hn::ShiftRight<4>(bytes); }
 
-HWY_INLINE unit_vector widen(const std::uint8_t* bytes) {
-  return hn::PromoteTo(d16, hn::LoadU(hn::Rebind<std::uint8_t, decltype(d16)>(), bytes));
-}
-
-/// Stores the units whose bit is set, and returns their end. May write a whole vector.
-HWY_INLINE std::uint16_t* store_chosen(unit_vector units, std::uint64_t bits, std::uint16_t* out) {
-  bits &= (std::uint64_t{1} << hn::Lanes(d16)) - 1;
-#if HWY_MAX_BYTES >= 64 || HWY_TARGET == HWY_SCALAR
-  hn::StoreU(hn::Compress(units, mask_of(d16, bits)), d16, out);
-#else
-  const auto shuffle = hn::LoadU(hn::Full128<std::uint8_t>(), unit_shuffles[bits].data());
-  hn::StoreU(hn::TableLookupBytes(units, hn::BitCast(d16, shuffle)), d16, out);
-#endif
-  return out + std::popcount(bits);
-}
-
-/// Stores the low byte of each unit, and the high byte where the unit's bit is set, which is where
-/// it is not 0. May write a whole vector.
-HWY_INLINE char* store_pairs(unit_vector units, std::uint64_t bits, char* out) {
-  bits &= (std::uint64_t{1} << hn::Lanes(d16)) - 1;
-#if HWY_TARGET == HWY_SCALAR
-  std::memcpy(out, &units, 2);
-#else
-  const hn::Repartition<std::uint8_t, decltype(d16)> d;
-#if HWY_MAX_BYTES >= 64
-  const auto kept = hn::Ne(hn::BitCast(d, hn::Or(units, hn::Set(d16, 1))), hn::Zero(d));
-  const auto packed = hn::Compress(hn::BitCast(d, units), kept);
-#else
-  const auto packed =
-      hn::TableLookupBytes(hn::BitCast(d, units), hn::LoadU(d, pair_shuffles[bits].data()));
-#endif
-  hn::StoreU(packed, d, reinterpret_cast<std::uint8_t*>(out));
-#endif
-  return out + hn::Lanes(d16) + std::popcount(bits);
-}
-
 /// Asks for input well ahead, as the hardware does not while a kernel works on a batch.
 HWY_INLINE void prefetch_after(const std::uint8_t* bytes) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(bytes) + 4096));
-}
-
-/// Stores a table entry of one to three bytes. Returns false for any other.
-HWY_INLINE bool store_plain(std::uint32_t packed, char*& out) {
-  const std::uint32_t size = packed >> 24;
-  if (HWY_UNLIKELY(size - 1 > 2)) return false;
-  std::memcpy(out, &packed, sizeof packed);
-  out += size;
-  return true;
 }
 
 }  // namespace autoconv::detail::HWY_NAMESPACE

@@ -6,7 +6,7 @@
 #define AUTOCONV_SIMD_ENCODE
 #endif
 
-#include "simd/block-inl.hpp"
+#include "simd/pack-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
@@ -56,8 +56,7 @@ HWY_INLINE std::size_t store_encoded(const unpacked& text, char*& out, const std
   return count;
 }
 
-inline progress encode_legacy(std::string_view in, char* const begin, const std::uint32_t* pages,
-                              const std::uint32_t* entries) {
+inline progress encode_legacy(std::string_view in, char* const begin, const code_table& table) {
   char* out = begin;
   std::size_t read = 0;
   unpacked text;
@@ -68,7 +67,7 @@ inline progress encode_legacy(std::string_view in, char* const begin, const std:
       out += block_size;
     }
     unpack_utf8(in.substr(read), most, text);
-    const std::size_t stored = store_encoded(text, out, pages, entries);
+    const std::size_t stored = store_encoded(text, out, table.encode_pages(), derived_entries());
     if (stored == text.count && stored != 0) {
       read += text.read;
       continue;

@@ -28,12 +28,26 @@
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "simd/decode-inl.hpp"
-#include "simd/encode-inl.hpp"
 #include "simd/grams-inl.hpp"
 #include "simd/scan-inl.hpp"
+#include "simd/watch-inl.hpp"
+
+// Emulated vectors convert more slowly than the scalar code that takes over from a kernel.
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+namespace autoconv::detail::HWY_NAMESPACE {
+constexpr auto no_progress = [](auto... /*arguments*/) { return progress{}; };
+constexpr auto skip_valid_utf8 = [](auto... /*arguments*/) { return std::size_t{0}; };
+constexpr auto decode_legacy = no_progress;
+constexpr auto decode_wide = no_progress;
+constexpr auto encode_legacy = no_progress;
+constexpr auto encode_wide = no_progress;
+}  // namespace autoconv::detail::HWY_NAMESPACE
+#else
+#include "simd/decode-inl.hpp"
+#include "simd/encode-inl.hpp"
 #include "simd/validate-inl.hpp"
 #include "simd/wide-inl.hpp"
+#endif
 
 namespace autoconv::detail::HWY_NAMESPACE {
 
@@ -42,9 +56,9 @@ constexpr std::string_view tier_name = HWY_TARGET == HWY_AVX3_DL ? "avx512"
                                        : HWY_TARGET == HWY_SSE4  ? "sse4"
                                                                  : "baseline";
 
-constexpr kernels compiled{tier_name,       find_high_or,  find_line_end, watch,
-                           skip_valid_utf8, decode_single, decode_double, decode_wide,
-                           encode_legacy,   encode_wide,   sum_grams};
+constexpr kernels compiled{tier_name,     find_high_or,    find_line_end, find_member,
+                           watch,         skip_valid_utf8, decode_legacy, decode_wide,
+                           encode_legacy, encode_wide,     sum_grams};
 
 }  // namespace autoconv::detail::HWY_NAMESPACE
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "encoding/derived.hpp"
 #include "simd/gram_table.hpp"
 
 namespace autoconv::detail {
@@ -32,6 +33,12 @@ struct high_byte_set {
     return all;
   }
   void add(std::uint8_t byte) { bits[byte & 15] |= 1U << (byte >> 4 & 7); }
+  void remove(std::uint8_t byte) { bits[byte & 15] &= ~(1U << (byte >> 4 & 7)); }
+  [[nodiscard]] high_byte_set complement() const {
+    high_byte_set others = *this;
+    for (std::uint8_t& row : others.bits) row = ~row;
+    return others;
+  }
   [[nodiscard]] bool has(std::uint8_t byte) const {
     return (bits[byte & 15] >> (byte >> 4 & 7) & 1) != 0;
   }
@@ -68,20 +75,19 @@ struct kernels {
   std::size_t (*find_high_or)(std::string_view text, char one, char other);
   /// The position of the first line end, or the size.
   std::size_t (*find_line_end)(std::string_view text);
-  /// The position of the first byte that needs a closer look, or the size.
+  /// The position of the first byte that is in the set, or the size.
+  std::size_t (*find_member)(std::string_view text, const high_byte_set& set);
+  /// The position of the first byte that needs a closer look, or the size. The text starts with a
+  /// byte that does not.
   std::size_t (*watch)(std::string_view text, line_watch& state);
   /// The size of a valid prefix, which is also copied to `out` unless that is null.
   std::size_t (*skip_valid_utf8)(std::string_view text, char* out);
 
-  /// Tables hold output ready to store: up to three bytes, with their count in the top byte.
-  progress (*decode_single)(std::string_view in, char* out, const std::uint32_t* table);
-  progress (*decode_double)(std::string_view in, char* out, const std::uint32_t* table,
-                            std::array<std::uint8_t, 4> lead_ranges);
+  progress (*decode_legacy)(std::string_view in, char* out, const code_table& table);
   progress (*decode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
 
   /// The input of these two is valid UTF-8.
-  progress (*encode_legacy)(std::string_view in, char* out, const std::uint32_t* pages,
-                            const std::uint32_t* entries);
+  progress (*encode_legacy)(std::string_view in, char* out, const code_table& table);
   progress (*encode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
 
   /// Sets `sums` to the total, for each lane, of every n-gram of `symbols` up to `order`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 namespace autoconv::detail {
@@ -29,10 +30,17 @@ alignas(16) inline constexpr auto pair_shuffles = make_shuffles([](unsigned inde
   return byte % 2 == 0 || (index >> (byte / 2) & 1) != 0;
 });
 
-/// Keeps the first byte of each 32-bit lane, the second by the low nibble of the index, and the
-/// third by the high nibble.
-alignas(16) inline constexpr auto utf8_shuffles = make_shuffles([](unsigned index, unsigned byte) {
-  return byte % 4 == 0 || (index >> (byte / 4 + (byte % 4 - 1) * 4) & 1) != 0;
-});
+/// Keeps up to three bytes of each 32-bit lane. The low nibble of the index has the low bit of each
+/// lane's size, and the high nibble the high bit. The last byte is the total.
+alignas(16) inline constexpr auto entry_shuffles = [] {
+  auto shuffles = make_shuffles([](unsigned index, unsigned byte) {
+    return byte % 4 < (index >> (byte / 4) & 1) + 2 * (index >> (4 + byte / 4) & 1);
+  });
+  for (unsigned index = 0; index < 256; ++index) {
+    shuffles[index].back() =
+        static_cast<std::uint8_t>(std::popcount(index) + std::popcount(index >> 4));
+  }
+  return shuffles;
+}();
 
 }  // namespace autoconv::detail

@@ -40,28 +40,17 @@ constexpr std::array<std::uint8_t, 16> rule_table(std::uint16_t pair_rule::*nibb
   return table;
 }
 
-/// The bytes `Distance` before those at `bytes`. Shifting saves loads across cache lines.
-template <int Distance>
-HWY_INLINE byte_vector before(const std::uint8_t* bytes) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::LoadU(d8, bytes - Distance);
-#else
-  return hn::CombineShiftRightBytes<16 - Distance>(d8, hn::LoadU(d8, bytes),
-                                                   hn::LoadU(d8, bytes - 16));
-#endif
-}
-
 /// Not zero where a byte does not fit the three before it.
 HWY_INLINE byte_vector utf8_errors(const std::uint8_t* bytes) {
   static constexpr auto first_high = rule_table(&pair_rule::first_high);
   static constexpr auto first_low = rule_table(&pair_rule::first_low);
   static constexpr auto second_high = rule_table(&pair_rule::second_high);
-  const auto previous = before<1>(bytes);
+  const auto previous = bytes_from<15>(bytes - 16);
   const auto flagged = hn::And(hn::And(look_up(first_high, high_nibbles(previous)),
                                        look_up(first_low, low_nibbles(previous))),
                                look_up(second_high, high_nibbles(hn::LoadU(d8, bytes))));
-  const auto third = hn::SaturatedSub(before<2>(bytes), hn::Set(d8, 0xE0 - 0x80));
-  const auto fourth = hn::SaturatedSub(before<3>(bytes), hn::Set(d8, 0xF0 - 0x80));
+  const auto third = hn::SaturatedSub(bytes_from<14>(bytes - 16), hn::Set(d8, 0xE0 - 0x80));
+  const auto fourth = hn::SaturatedSub(bytes_from<13>(bytes - 16), hn::Set(d8, 0xF0 - 0x80));
   return hn::Xor(flagged, hn::And(hn::Or(third, fourth), hn::Set(d8, 0x80)));
 }
 

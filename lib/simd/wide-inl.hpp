@@ -6,52 +6,10 @@
 #define AUTOCONV_SIMD_WIDE
 #endif
 
-#include "simd/block-inl.hpp"
+#include "simd/pack-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
-
-#if HWY_TARGET == HWY_SCALAR
-
-inline progress decode_wide(std::string_view /*in*/, char* /*out*/, std::uint32_t /*width*/,
-                            bool /*big_endian*/) {
-  return {};
-}
-
-#else
-
-inline constexpr hn::Repartition<std::int32_t, decltype(d8)> d32;
-using code_vector = hn::Vec<decltype(d32)>;
-
-/// Stores the bytes of each lane that `second` and `third` call for, and always the first.
-HWY_INLINE char* store_utf8(code_vector packed, hn::Mask<decltype(d32)> second,
-                            hn::Mask<decltype(d32)> third, char* out) {
-  auto* bytes = reinterpret_cast<std::uint8_t*>(out);
-#if HWY_MAX_BYTES >= 64
-  (void)second, (void)third;
-  const auto kept = hn::Ne(hn::BitCast(d8, hn::Or(packed, hn::Set(d32, 1))), hn::Zero(d8));
-  hn::StoreU(hn::Compress(hn::BitCast(d8, packed), kept), d8, bytes);
-  return out + hn::CountTrue(d8, kept);
-#else
-  const hn::Full128<std::uint8_t> d;
-  const std::uint64_t seconds = bits_of(d32, second);
-  const std::uint64_t thirds = bits_of(d32, third);
-  const auto all = hn::BitCast(d8, packed);
-  const std::uint64_t low = (seconds & 15) | (thirds & 15) << 4;
-#if HWY_MAX_BYTES == 16
-  hn::StoreU(hn::TableLookupBytes(all, hn::LoadU(d, utf8_shuffles[low].data())), d, bytes);
-  return out + 4 + std::popcount(low);
-#else
-  const std::uint64_t high = seconds >> 4 | (thirds & 0xF0);
-  hn::StoreU(hn::TableLookupBytes(hn::LowerHalf(d, all), hn::LoadU(d, utf8_shuffles[low].data())),
-             d, bytes);
-  bytes += 4 + std::popcount(low);
-  hn::StoreU(hn::TableLookupBytes(hn::UpperHalf(d, all), hn::LoadU(d, utf8_shuffles[high].data())),
-             d, bytes);
-  return reinterpret_cast<char*>(bytes) + 4 + std::popcount(high);
-#endif
-#endif
-}
 
 HWY_INLINE char* store_characters(code_vector codes, char* out) {
   const auto second = hn::Gt(codes, hn::Set(d32, 0x7F));
@@ -59,10 +17,11 @@ HWY_INLINE char* store_characters(code_vector codes, char* out) {
   const auto middle = hn::And(hn::ShiftLeft<2>(codes), hn::Set(d32, 0x3F00));
   const auto last = hn::And(hn::ShiftLeft<16>(codes), hn::Set(d32, 0x3F0000));
   const auto three =
-      hn::Or(hn::Or(hn::ShiftRight<12>(codes), middle), hn::Or(last, hn::Set(d32, 0x8080E0)));
-  const auto two = hn::Or(hn::ShiftRight<8>(three), hn::Set(d32, 0x40));
-  return store_utf8(hn::IfThenElse(third, three, hn::IfThenElse(second, two, codes)), second, third,
-                    out);
+      hn::Or(hn::Or(hn::ShiftRight<12>(codes), middle), hn::Or(last, hn::Set(d32, 0x038080E0)));
+  // The shift leaves the size of `three` in a byte that is not stored.
+  const auto two = hn::Or(hn::ShiftRight<8>(three), hn::Set(d32, 0x02000040));
+  const auto one = hn::Or(codes, hn::Set(d32, 0x01000000));
+  return store_sized(hn::IfThenElse(third, three, hn::IfThenElse(second, two, one)), out);
 }
 
 template <std::uint32_t Width, bool BigEndian>
@@ -119,8 +78,6 @@ inline progress decode_wide(std::string_view in, char* out, std::uint32_t width,
     return big_endian ? decode_units<2, true>(in, out) : decode_units<2, false>(in, out);
   return big_endian ? decode_units<4, true>(in, out) : decode_units<4, false>(in, out);
 }
-
-#endif
 
 }  // namespace autoconv::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

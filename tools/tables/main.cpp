@@ -26,7 +26,7 @@ entry decoded(mapping& source, std::initializer_list<unsigned> sequence) {
 }
 
 std::vector<entry> short_forms(form kind, mapping& source) {
-  std::vector<entry> table(kind == form::single_byte ? 0x100 : 0x8000);
+  std::vector<entry> table(kind == form::single_byte ? 0x100 : pair_index(0xFF, 0xFF) + 1);
   for (unsigned lead = 0; lead < 0x100; ++lead) {
     if (kind == form::single_byte || !leads_of(kind).has(lead)) {
       table[lead] = decoded(source, {lead});
