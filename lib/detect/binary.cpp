@@ -46,8 +46,23 @@ constexpr auto signatures = std::to_array<signature>({
     {"\0\x05\x16\x07"sv, "an AppleDouble file"},
 });
 
-// Bell, backspace, the white space, the shifts, DOS's end of file, and escape.
-constexpr std::uint32_t text_controls = 0x1FFU << 7 | 3U << 0x1A;
+/// Text has bell, backspace, the white space, the shifts, DOS's end of file, and escape.
+constexpr bool is_foreign_control(std::uint8_t byte) {
+  return byte < 0x20 && static_cast<std::uint8_t>(byte - 7) > 8 && (byte | 1) != 0x1B;
+}
+
+bool has_foreign_control(std::string_view text) {
+  std::uint8_t found = 0;  // with no early exit, the loop is done in vectors
+  for (const char c : text) found |= static_cast<std::uint8_t>(is_foreign_control(c));
+  return found != 0;
+}
+
+constexpr auto starts_signature = [] {
+  std::array<bool, 0x100> firsts{};
+  for (const signature& known : signatures) firsts[byte_at(known.bytes, 0)] = true;
+  return firsts;
+}();
+
 constexpr int suspicious_kinds = 6;
 constexpr std::size_t bytes_per_control = 40;
 constexpr std::size_t suspicious_zeros = 16;
@@ -56,6 +71,7 @@ constexpr std::size_t zeros_limit = 512;
 }  // namespace
 
 std::optional<std::string_view> format_by_signature(std::string_view head, bool last) {
+  if (!head.empty() && !starts_signature[byte_at(head, 0)]) return std::string_view();
   bool may_match = false;
   for (const signature& known : signatures) {
     std::size_t at = 0;
@@ -71,9 +87,11 @@ std::optional<std::string_view> format_by_signature(std::string_view head, bool 
 
 bool control_watch::proves_binary(std::string_view head) {
   head = head.substr(0, limit);
+  if (checked_ >= head.size()) return false;
+  if (!has_foreign_control(head.substr(checked_))) checked_ = head.size();
   for (std::size_t at = checked_; at < head.size(); ++at) {
     const std::uint8_t byte = byte_at(head, at);
-    if ((std::uint64_t{~text_controls} >> std::min<unsigned>(byte, ' ') & 1) == 0) continue;
+    if (!is_foreign_control(byte)) continue;
     checked_ = at;
     kinds_ |= 1U << byte;
     ++controls_;
@@ -83,7 +101,7 @@ bool control_watch::proves_binary(std::string_view head) {
       return true;
     }
   }
-  checked_ = std::max(checked_, head.size());
+  checked_ = head.size();
   return false;
 }
 

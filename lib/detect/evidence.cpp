@@ -72,6 +72,42 @@ std::size_t cheapest(const candidate_costs& costs, encoding_set among) {
   return static_cast<std::size_t>(best & 63);
 }
 
+constexpr auto weights = [] {
+  constexpr double step = 0.8824969025845955;  // e to the power of minus one eighth
+  static_assert(cost_per_nat == 8);
+  std::array<std::uint64_t, nats(28)> table{};
+  double weight = 1e12;
+  for (std::uint64_t& one : table) {
+    one = static_cast<std::uint64_t>(weight);
+    weight *= step;
+  }
+  return table;
+}();
+
+std::uint64_t total_weight(lane_costs costs, int shared) {
+  for (std::int16_t& cost : costs)
+    cost = std::min(narrow(cost + shared), narrow(weights.size() - 1));
+  std::uint64_t total = 0;
+#pragma GCC unroll 64
+  for (const std::int16_t cost : costs) total += weights[static_cast<std::uint16_t>(cost)];
+  return total;
+}
+
+/// The first lane that costs nothing, found with no branch.
+std::size_t first_free_lane(const lane_costs& costs) {
+  std::int16_t first = lane_count;
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    first = std::min(first, narrow(costs[lane] == 0 ? static_cast<int>(lane) : int{lane_count}));
+  }
+  return static_cast<std::size_t>(first);
+}
+
+std::size_t count_high(std::string_view text) {
+  std::size_t count = 0;
+  for (const char c : text) count += static_cast<std::uint8_t>(c) >> 7;
+  return count;
+}
+
 sequence read_utf8_character(std::string_view bytes) {
   sequence next = read_utf8(bytes);
   // That it is well-formed is worth more than that it is an odd character.
@@ -117,29 +153,18 @@ void for_each_token(std::string_view text, Visit visit) {
 }  // namespace
 
 std::uint64_t weight_of(int cost) {
-  static constexpr auto weights = [] {
-    constexpr double step = 0.8824969025845955;  // e to the power of minus one eighth
-    static_assert(cost_per_nat == 8);
-    std::array<std::uint64_t, nats(28)> table{};
-    double weight = 1e12;
-    for (std::uint64_t& one : table) {
-      one = static_cast<std::uint64_t>(weight);
-      weight *= step;
-    }
-    return table;
-  }();
   return weights[std::min<std::size_t>(static_cast<std::size_t>(cost), weights.size() - 1)];
 }
 
 encoding_set agreeing_with(std::size_t candidate, const high_byte_set& bytes) {
+  if ((single_byte_candidates & set_of(candidate)) == 0 && !bytes.empty()) return set_of(candidate);
   encoding_set alike = all_candidates;
   bytes.for_each([&](std::uint8_t byte) { alike &= agreeing_with(candidate, byte); });
   return alike;
 }
 
-evidence::evidence(const priors& known, encoding_set among) : live_(among), known_(known) {
-  for_each_in(live_, [&](std::size_t one) { floors_[one] = narrow(known.lowest_cost(one)); });
-}
+evidence::evidence(const priors& known, encoding_set among)
+    : live_(among), known_(known), floors_(known.lowest_costs()) {}
 
 void evidence::add(std::string_view text, bool cut) {
   for_each_token(text, [&](std::size_t start, std::size_t end, bool high) {
@@ -182,11 +207,8 @@ void evidence::add_context(std::string_view word) {
 }
 
 void evidence::add_token(std::string_view token, bool cut) {
-  for (const char c : token) {
-    if (!is_high(c)) continue;
-    seen_.add(static_cast<std::uint8_t>(c));
-    ++high_bytes_;
-  }
+  seen_.add_high(token);
+  high_bytes_ += count_high(token);
   // A long ASCII start is the same in every reading.
   const auto first_high =
       static_cast<std::size_t>(std::find_if(token.begin(), token.end(), is_high) - token.begin());
@@ -198,17 +220,20 @@ void evidence::add_token(std::string_view token, bool cut) {
   if (is_repeat(token)) return;
   ++scored_tokens_;
   scored_bytes_ += token.size();
-  weigh(token, cut, static_cast<int>(std::count_if(token.begin(), token.end(), is_high)));
+  weigh(token, cut, static_cast<int>(count_high(token)));
 }
 
 bool evidence::fits_poorly() const {
   return spent_ > 2 * noise_allowance + noise_per_byte * static_cast<std::int64_t>(scored_bytes_);
 }
 
+lane_costs evidence::language_costs(std::size_t candidate) const {
+  return (detailed_ & set_of(candidate)) != 0 ? above_floor_[candidate]
+                                              : known_.language_costs(candidate);
+}
+
 lane_costs evidence::costs_of(std::size_t candidate) const {
-  const bool detailed = (detailed_ & set_of(candidate)) != 0;
-  const lane_costs above = detailed ? above_floor_[candidate] : known_.costs_of(candidate);
-  return shifted(above, floors_[candidate] - (detailed ? 0 : known_.lowest_cost(candidate)));
+  return shifted(language_costs(candidate), floors_[candidate]);
 }
 
 void evidence::weigh(std::string_view token, bool cut, int high_bytes) {
@@ -219,7 +244,6 @@ void evidence::weigh(std::string_view token, bool cut, int high_bytes) {
   const int reach = within_reach + reach_per_byte * high_bytes;
   const int noise = noise_allowance + noise_per_byte * static_cast<int>(token.size());
 
-  std::array<lane_costs, candidate_count> sums;
   int best = INT16_MAX;
   encoding_set unscored = live_;
   for (encoding_set hopeful = live_; hopeful != 0;) {
@@ -231,8 +255,10 @@ void evidence::weigh(std::string_view token, bool cut, int high_bytes) {
     std::array<char32_t, longest_scored_text> text;
     const lane_costs added = score_text({text.data(), decode(next, token, cut, text.data())});
     for_each_in(alike, [&](std::size_t one) {
-      sums[one] = sum_of(costs_of(one), added);
-      totals[one] = narrow(lowest(sums[one]));
+      const lane_costs sums = sum_of(language_costs(one), added);
+      const int least = lowest(sums);
+      above_floor_[one] = shifted(sums, -least);
+      totals[one] = narrow(floors_[one] + least);
       best = std::min<int>(best, totals[one]);
     });
     unscored &= ~alike;
@@ -243,10 +269,7 @@ void evidence::weigh(std::string_view token, bool cut, int high_bytes) {
   candidate_costs next_floors = totals;
   for (std::int16_t& total : next_floors)
     total = std::max(narrow(total + unscored_surcharge), narrow(best));
-  for_each_in(live_ & ~unscored, [&](std::size_t one) {
-    next_floors[one] = totals[one];
-    above_floor_[one] = shifted(sums[one], -totals[one]);
-  });
+  for_each_in(live_ & ~unscored, [&](std::size_t one) { next_floors[one] = totals[one]; });
   detailed_ |= live_ & ~unscored;
   int floor = best;
   if (best > noise) {
@@ -278,18 +301,16 @@ lane_costs evidence::context_costs() const {
 
 ranking evidence::rank(const high_byte_set& bytes) const {
   const lane_costs context = context_costs();
-  const int floor = floors_[cheapest(floors_, live_)];
-  std::array<lane_costs, candidate_count> totals;
-  candidate_costs lowest_costs{};
-  int best = INT16_MAX;
-  // The context can only lift a candidate that is not too far behind.
-  const int reach = negligible + (context_words_ == 0 ? 0 : unrelated_context);
-  encoding_set rest = below(floors_, live_, floor + reach);
-  for_each_in(rest, [&](std::size_t one) {
-    totals[one] = sum_of(costs_of(one), context);
-    lowest_costs[one] = narrow(lowest(totals[one]));
-    best = std::min<int>(best, lowest_costs[one]);
-  });
+  candidate_costs lowest_costs = floors_;
+  encoding_set rest = live_;
+  if (context_words_ != 0) {
+    // The context can only lift a candidate that is not too far behind.
+    rest = below(floors_, rest, floors_[cheapest(floors_, rest)] + negligible + unrelated_context);
+    for_each_in(rest, [&](std::size_t one) {
+      lowest_costs[one] = narrow(floors_[one] + lowest(sum_of(language_costs(one), context)));
+    });
+  }
+  const int best = lowest_costs[cheapest(lowest_costs, rest)];
   rest = below(lowest_costs, rest, best + negligible);
 
   ranking ranked;
@@ -301,13 +322,10 @@ ranking evidence::rank(const high_byte_set& bytes) const {
       if (lowest_costs[one] < lowest_costs[pooled.candidate]) pooled.candidate = one;
       pooled.weight += weight_of(lowest_costs[one] - best);
     });
-    const lane_costs& total = totals[pooled.candidate];
-    if (lowest_costs[pooled.candidate] - best < marginal) {
-      for (const std::int16_t cost : total) pooled.weight += weight_of(cost - best);
-      pooled.weight -= weight_of(lowest_costs[pooled.candidate] - best);
-    }
-    pooled.lane = static_cast<std::size_t>(
-        std::find(total.begin(), total.end(), lowest_costs[pooled.candidate]) - total.begin());
+    const int behind = lowest_costs[pooled.candidate] - best;
+    const lane_costs languages = above_lowest(sum_of(language_costs(pooled.candidate), context));
+    if (behind < marginal) pooled.weight += total_weight(languages, behind) - weight_of(behind);
+    pooled.lane = first_free_lane(languages);
     rest &= ~pooled.members;
     ranked.total_weight += pooled.weight;
     std::size_t place = ranked.count++;

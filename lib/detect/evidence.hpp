@@ -57,12 +57,13 @@ class evidence {
   void add_context(std::string_view word);
   bool is_repeat(std::string_view token);
   void weigh(std::string_view token, bool cut, int high_bytes);
+  [[nodiscard, gnu::always_inline]] inline lane_costs language_costs(std::size_t candidate) const;
   [[nodiscard]] lane_costs context_costs() const;
 
   encoding_set live_;
   priors known_;
   /// The cost of each candidate in its best language.
-  candidate_costs floors_{};
+  candidate_costs floors_;
   /// What each language costs above that floor; set only for those that were scored in full.
   std::array<lane_costs, candidate_count> above_floor_;
   encoding_set detailed_ = 0;

@@ -61,9 +61,7 @@ void jury::hear(std::string_view text, bool cut, std::uint64_t offset) {
   const std::size_t scored = heard().scored_tokens();
   const high_byte_set open = open_bytes_;
   heard_->add(text, cut);
-  for (const char c : text) {
-    if (is_high(c)) open_bytes_.add(static_cast<std::uint8_t>(c));
-  }
+  open_bytes_.add_high(text);
   if (heard_->scored_tokens() == scored && open.bits == open_bytes_.bits) return;
   ranks_settled_ = false;
   ranked_ = heard_->rank(open_bytes_);
@@ -168,10 +166,10 @@ high_byte_set jury::disputed() const {
     return high_byte_set::full();
   high_byte_set bytes;
   const encoding_set live = heard_->live();
-  for (unsigned byte = 0x80; byte < 0x100 && !std::has_single_bit(live); ++byte) {
-    if ((live & ~agreeing_with(first_of(live), static_cast<std::uint8_t>(byte))) != 0) {
-      bytes.add(static_cast<std::uint8_t>(byte));
-    }
+  if (std::has_single_bit(live)) return bytes;
+  for (unsigned byte = 0x80; byte < 0x100; ++byte) {
+    const auto one = static_cast<std::uint8_t>(byte);
+    bytes.add_if((live & ~agreeing_with(first_of(live), one)) != 0, one);
   }
   return bytes;
 }

@@ -97,4 +97,10 @@ constexpr int lowest(const lane_costs& costs) {
   return best;
 }
 
+constexpr lane_costs above_lowest(lane_costs costs) {
+  const std::int16_t floor = narrow(lowest(costs));
+  for (std::int16_t& cost : costs) cost = narrow(cost - floor);
+  return costs;
+}
+
 }  // namespace autoconv::detail

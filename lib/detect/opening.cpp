@@ -42,7 +42,8 @@ constexpr int most_per_ascii_byte = nats(4.1);
 constexpr int doubtful = nats(6);
 constexpr int hopeless = nats(18);
 constexpr int hopeless_for_legacy = nats(24);
-constexpr int zero_unit = nats(50);  // as in UTF-32
+constexpr int hopeless_at_end = nats(12);  // no later text can make up for it
+constexpr int zero_unit = nats(50);        // as in UTF-32
 constexpr int change_of_block = nats(16);
 constexpr int half_a_pair = nats(8);
 constexpr int convincing = nats(-60);
@@ -67,25 +68,33 @@ constexpr int usual_cost(char c) {
   return c == ' ' || (c >= 'a' && c <= 'z') ? nats(3.25) : nats(4.25);
 }
 
+constexpr auto usual_costs_of_bytes = [] {
+  std::array<std::uint8_t, 0x100> costs{};
+  for (unsigned byte = 0; byte < costs.size(); ++byte) {
+    costs[byte] = static_cast<std::uint8_t>(usual_cost(static_cast<char>(byte)));
+  }
+  return costs;
+}();
+
 class quick_test {
  public:
   quick_test(std::size_t index, int head_start)
       : row(&encoding_table[index]), balance(-head_start) {}
 
-  void add(std::string_view unit) {
-    const char32_t code = layout_of(row->form).read_unit(unit);
+  /// `as_bytes` is the usual cost of the unit's two bytes.
+  void add(char32_t code, int as_bytes) {
     const bool is_trail = is_surrogate(code) && code >= 0xDC00;
     const int cost = code == 0                ? zero_unit
-                     : is_trail != after_lead ? lone_cost(sequence::malformed)
+                     : is_trail != after_lead ? damage_cost
                      : is_surrogate(code)     ? half_a_pair
-                                              : lone_cost(code);
+                                              : autoconv_screen.lone_costs[code];
     // Binary numbers wander from block to block; letters of an alphabet stay in theirs.
     if (code >= 0x180 && code < 0x1E00) {
       if (block != 0 && block != code >> 8) balance += change_of_block;
       block = code >> 8;
     }
     after_lead = is_surrogate(code) && !is_trail;
-    balance += cost - usual_cost(unit[0]) - usual_cost(unit[1]);
+    balance += cost - as_bytes;
   }
 
   const encoding_row* row;
@@ -102,8 +111,8 @@ bool ends_plain_line(std::string_view text, int balance) {
 }
 
 /// Null for bytes; nothing if it takes the full test.
-std::optional<const encoding_row*> test_quickly(std::string_view text, const encoding_row* marked,
-                                                const priors& known) {
+std::optional<const encoding_row*> test_quickly(std::string_view text, bool last,
+                                                const encoding_row* marked, const priors& known) {
   const auto start = [&](std::size_t index) {
     return quick_test(
         index, known.bonus(index) - (&encoding_table[index] == marked ? 2 * marked_wide : 0));
@@ -115,7 +124,11 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
     printable &= is_printable(text[at]);
     has_control |= !is_printable(text[at]) && !is_high(text[at]) && (text[at] | 1) != '\x0F';
     if (at % 2 == 1) {
-      for (quick_test& order : orders) order.add(text.substr(at - 1, 2));
+      const std::string_view unit(&text[at - 1], 2);
+      const int as_bytes =
+          usual_costs_of_bytes[byte_at(unit, 0)] + usual_costs_of_bytes[byte_at(unit, 1)];
+      orders[0].add(layout_of(form::utf16le).read_unit(unit), as_bytes);
+      orders[1].add(layout_of(form::utf16be).read_unit(unit), as_bytes);
     }
     const bool little = orders[0].balance <= orders[1].balance;
     const quick_test& leader = orders[little ? 0 : 1];
@@ -127,13 +140,17 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, const enc
       return nullptr;
     if (!has_control && ends_plain_line(text.substr(0, at + 1), leader.balance)) return nullptr;
   }
+  const int half_unit = text.size() % 2 == 1 ? damage_cost : 0;
+  if (last && !has_control &&
+      std::min(orders[0].balance, orders[1].balance) + half_unit > hopeless_at_end)
+    return nullptr;
   return std::nullopt;
 }
 
 // Of the separator that `text` starts with. Most punctuation seldom runs straight into a letter.
 int separator_cost(std::string_view text) {
   if (text.starts_with("\x1B[")) return 0;  // a colour code, paid for by its bracket
-  const int cost = lone_cost(byte_at(text, 0));
+  const int cost = autoconv_screen.lone_costs[byte_at(text, 0)];
   if (text.size() == 1 || is_space(text[1])) return cost;
   if (text[0] == '\r') return lone_return;
   return std::string_view(" \n\"'(,-./<=").find(text[0]) == std::string_view::npos
@@ -165,8 +182,13 @@ opening test_fully(std::string_view head, bool last, opening found, const priors
   struct choice {
     int cost;
     const encoding_row* row;
+
+    bool operator<(const choice& other) const {
+      return cost != other.cost ? cost < other.cost : std::less()(row, other.row);
+    }
   };
   std::vector<choice> choices;
+  choices.reserve(1 + std::popcount(wide_encodings));
   if ((known.allowed() & ~wide_encodings) != 0) {
     const int as_data = random_data + random_byte * static_cast<int>(head.size());
     const bool has_candidates = (known.allowed() & all_candidates) != 0;
@@ -174,12 +196,15 @@ opening test_fully(std::string_view head, bool last, opening found, const priors
         {has_candidates ? std::min(as_data, cost_as_bytes(head, last, known)) : as_data, nullptr});
   }
   const bool printable = std::all_of(head.begin(), head.end(), is_printable);
+  const bool has_zero = head.find('\0') != std::string_view::npos;
   const int unmarked = is_identifier(head) ? identifier_wide
                        : printable         ? printable_wide
                                            : unmarked_wide;
   for_each_in(known.allowed() & wide_encodings, [&](std::size_t index) {
     const encoding_row& row = encoding_table[index];
     const bool marked = &row == found.marked;
+    // Each unit of UTF-32 has a zero byte.
+    if (layout_of(row.form).width == 4 && !has_zero && !choices.empty()) return;
     const int prior = marked ? marked_wide : unmarked;
     const std::u32string text = read_wide(head.substr(marked ? found.mark_size : 0), row, last);
     if (printable && !choices.empty() && choices[0].row == nullptr && !is_varied_cjk(text)) return;
@@ -189,8 +214,7 @@ opening test_fully(std::string_view head, bool last, opening found, const priors
     const int hidden = damaged * static_cast<int>(layout_of(row.form).width - 1) * random_byte;
     choices.push_back({prior - known.bonus(index) + best_cost(text) + hidden, &row});
   });
-  std::stable_sort(choices.begin(), choices.end(),
-                   [](const choice& a, const choice& b) { return a.cost < b.cost; });
+  std::sort(choices.begin(), choices.end());
 
   std::uint64_t total = 0;
   for (const choice& one : choices) total += weight_of(one.cost - choices[0].cost);
@@ -205,6 +229,7 @@ opening test_fully(std::string_view head, bool last, opening found, const priors
 
 std::u32string read_wide(std::string_view bytes, const encoding_row& row, bool last) {
   std::u32string text;
+  text.reserve(std::min(bytes.size() / 2 + 1, longest_scored_text));
   while (!bytes.empty() && text.size() < longest_scored_text) {
     const sequence next = layout_of(row.form).read(bytes);
     if (next.code == sequence::incomplete && !last) break;
@@ -219,6 +244,7 @@ std::optional<opening> read_opening(std::string_view head, bool last, const prio
   head = head.substr(0, opening_limit);
   opening found;
   for (const mark& one : marks) {
+    if (!head.empty() && head[0] != one.bytes[0]) continue;
     if (!last && head.size() < one.bytes.size() && one.bytes.starts_with(head)) return std::nullopt;
     if (!head.starts_with(one.bytes)) continue;
     found.marked = one.row;
@@ -232,7 +258,7 @@ std::optional<opening> read_opening(std::string_view head, bool last, const prio
   if (head.empty() && last) return found;
 
   if (found.mark_size != 4 && (known.allowed() & ~wide_encodings) != 0) {
-    const auto quick = test_quickly(head.substr(found.mark_size), found.marked, known);
+    const auto quick = test_quickly(head.substr(found.mark_size), last, found.marked, known);
     if (quick && *quick == found.marked) {
       found.wide = *quick;
       return found;

@@ -61,6 +61,9 @@ priors::priors(const detect_options& options) {
     bonus = narrow(std::clamp(total, nats(-60), nats(60)));
   }
   if (!options.languages.empty()) expect(options.languages);
+  for (std::size_t one = 0; one < candidate_count; ++one) {
+    lowest_costs_[one] = narrow(lowest_costs_[one] - bonus_[one]);
+  }
 }
 
 int priors::naming_bonus(const encoding_row& named, int weight) {
@@ -90,18 +93,16 @@ void priors::expect(const std::vector<std::string>& languages) {
     for (const std::string_view own : autoconv::languages()) (message += ' ') += own;
     throw std::invalid_argument(message);
   }
+  for (std::size_t one = 0; one < candidate_count; ++one) {
+    lowest_costs_[one] = narrow(lowest(expected_costs(one)));
+  }
 }
 
-int priors::lowest_cost(std::size_t candidate) const {
-  return expects_ ? lowest(costs_of(candidate)) : lowest_usual_costs[candidate] - bonus_[candidate];
-}
-
-lane_costs priors::costs_of(std::size_t candidate) const {
+lane_costs priors::expected_costs(std::size_t candidate) const {
   const std::int16_t most = narrow(candidate == utf8_index ? unexpected_in_utf8 : INT16_MAX);
-  const std::int16_t bonus = bonus_[candidate];
   lane_costs sum = usual_costs[candidate];
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    sum[lane] = narrow(sum[lane] + std::min(unexpected_[lane], most) - bonus);
+    sum[lane] = narrow(sum[lane] + std::min(unexpected_[lane], most));
   }
   return sum;
 }

@@ -64,9 +64,17 @@ inline constexpr auto usual_costs = [] {
   return table;
 }();
 
+using candidate_costs = std::array<std::int16_t, candidate_count>;
+
 inline constexpr auto lowest_usual_costs = [] {
-  std::array<int, candidate_count> table{};
+  candidate_costs table{};
   std::transform(usual_costs.begin(), usual_costs.end(), table.begin(), lowest);
+  return table;
+}();
+
+inline constexpr auto usual_language_costs = [] {
+  std::array<lane_costs, candidate_count> table{};
+  std::transform(usual_costs.begin(), usual_costs.end(), table.begin(), above_lowest);
   return table;
 }();
 
@@ -84,17 +92,23 @@ class priors {
   }
   /// By how much the caller's hints lower the cost of a detectable encoding.
   [[nodiscard]] int bonus(std::size_t index) const { return bonus_[index]; }
-  [[nodiscard]] lane_costs costs_of(std::size_t candidate) const;
-  [[nodiscard]] int lowest_cost(std::size_t candidate) const;
+  /// The cost of each candidate in its likeliest language.
+  [[nodiscard]] const candidate_costs& lowest_costs() const { return lowest_costs_; }
+  /// What each language costs above that.
+  [[nodiscard]] lane_costs language_costs(std::size_t candidate) const {
+    return expects_ ? above_lowest(expected_costs(candidate)) : usual_language_costs[candidate];
+  }
 
   /// What it is worth that something names an encoding: `weight`, and being no longer rare.
   static int naming_bonus(const encoding_row& named, int weight);
 
  private:
   void expect(const std::vector<std::string>& languages);
+  [[nodiscard]] lane_costs expected_costs(std::size_t candidate) const;
 
   encoding_set allowed_ = set_of(detectable_count) - 1;
   std::array<std::int16_t, detectable_count> bonus_{};
+  candidate_costs lowest_costs_ = lowest_usual_costs;
   lane_costs unexpected_{};
   bool expects_ = false;
 };

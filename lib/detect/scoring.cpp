@@ -296,7 +296,7 @@ int lone_cost(char32_t code) {
   if (!info.is_letter() || info.script != script::cjk) return info.cost;
   const char16_t symbol = character{code, info}.symbol();
   gram_sums sums;
-  tier().sum_grams(known.grams, {&symbol, 1}, 1, sums);
+  tier().sum_grams(known.grams, {&symbol, 1}, 3, sums);
   const script_model& cjk = model_of(script::cjk);
   return cjk.unseen_letter + *std::min_element(sums.begin(), sums.begin() + cjk.lanes);
 }

@@ -1,8 +1,8 @@
 #include "detect/screen.hpp"
 
-#include "detect/scoring.hpp"
+#include <utility>
 
-extern "C" const autoconv::detail::screen_table autoconv_screen;
+#include "detect/scoring.hpp"
 
 namespace autoconv::detail {
 namespace {
@@ -12,11 +12,25 @@ constexpr int long_form = nats(8);
 constexpr int utf8_character = nats(3);
 
 const screen_row& row_of(std::uint8_t first, std::uint8_t second) {
-  return autoconv_screen[first - screen_edge][second - screen_edge];
+  return autoconv_screen.pairs[first - screen_edge][second - screen_edge];
 }
 
 constexpr std::uint8_t screened(char c) {
   return is_digit(c) ? screen_digit : static_cast<std::uint8_t>(c);
+}
+
+candidate_costs screen_single_bytes(std::string_view token, bool cut) {
+  candidate_costs costs{};
+  const auto add = [&](const screen_row& row) {
+  // Left as a loop, GCC merges it with the outer one and uses no vectors.
+#pragma GCC unroll 64
+    for (std::size_t one = 0; one < candidate_count; ++one)
+      costs[one] = narrow(costs[one] + row[one]);
+  };
+  std::uint8_t previous = screen_edge;
+  for (const char c : token) add(row_of(std::exchange(previous, screened(c)), screened(c)));
+  if (!cut) add(row_of(previous, screen_edge));
+  return costs;
 }
 
 int screen_multi_byte(std::size_t candidate, std::string_view token, bool cut) {
@@ -53,17 +67,9 @@ int screen_multi_byte(std::size_t candidate, std::string_view token, bool cut) {
 }  // namespace
 
 candidate_costs screen(std::string_view token, bool cut, encoding_set among) {
-  candidate_costs costs{};
-  const auto add = [&](const screen_row& row) {
-    for (std::size_t one = 0; one < candidate_count; ++one)
-      costs[one] = narrow(costs[one] + row[one]);
-  };
-  std::uint8_t previous = screen_edge;
-  for (const char c : token) {
-    add(row_of(previous, screened(c)));
-    previous = screened(c);
-  }
-  if (!cut) add(row_of(previous, screen_edge));
+  if (std::has_single_bit(among)) return {};
+  candidate_costs costs =
+      (among & single_byte_candidates) != 0 ? screen_single_bytes(token, cut) : candidate_costs{};
   for_each_in(among & ~single_byte_candidates,
               [&](std::size_t one) { costs[one] = narrow(screen_multi_byte(one, token, cut)); });
   return costs;

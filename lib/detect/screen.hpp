@@ -20,11 +20,16 @@ inline constexpr std::size_t screen_bytes = 0x100 - screen_edge;
 /// For each candidate, the cost of the second byte after the first. If the first is a lead, the
 /// cost of the character that the two make.
 using screen_row = std::array<std::uint8_t, candidate_count>;
-using screen_table = std::array<std::array<screen_row, screen_bytes>, screen_bytes>;
 
-using candidate_costs = std::array<std::int16_t, candidate_count>;
+struct screen_table {
+  std::array<std::array<screen_row, screen_bytes>, screen_bytes> pairs;
+  /// For each character of the BMP, its cost with no context.
+  std::array<std::uint8_t, 0x10000> lone_costs;
+};
 
-/// Only the costs of `among` are meaningful. If `cut`, the token goes on.
+extern "C" const screen_table autoconv_screen;
+
+/// Only the differences within `among` are meaningful. If `cut`, the token goes on.
 candidate_costs screen(std::string_view token, bool cut, encoding_set among);
 
 }  // namespace autoconv::detail

@@ -1,6 +1,7 @@
 #include "detect/subset.hpp"
 
-#include "encoding/corrections.hpp"
+#include <optional>
+
 #include "encoding/derived.hpp"
 
 namespace autoconv::detail {
@@ -15,13 +16,22 @@ void for_each_subset(const encoding_row& superset, Visit visit) {
   }
 }
 
-bool fits(const repertoire& codes, const encoding_row& as, code_table::match found,
-          std::string_view bytes) {
-  if (found.utf8 == unassigned) return true;  // damage says nothing
-  if (found.utf8 == ask_icu || found.size > 2) return false;
-  const std::uint32_t code =
-      found.size == 1 ? byte_at(bytes, 0) : byte_at(bytes, 0) << 8 | byte_at(bytes, 1);
-  return codes.has(code) && !(as.form == form::gb18030 && is_private_use(character_of(found.utf8)));
+/// The bytes read, which leaves an incomplete sequence; or nothing if the standard lacks a code.
+std::optional<std::size_t> read_within(const encoding_row& narrow, std::string_view bytes) {
+  constexpr std::size_t piece = 8192;
+  const code_table strict = code_table::strict(narrow);
+  std::array<char, 3 * piece + kernel_slack> discarded;
+  std::size_t at = 0;
+  while ((at += tier().decode_legacy(bytes.substr(at, piece), discarded.data(), strict).read) <
+         bytes.size()) {
+    const code_table::match found = code_table(narrow).read(bytes.substr(at));
+    if (found.incomplete) break;
+    // Damage says nothing.
+    if (found.utf8 != unassigned && strict.read(bytes.substr(at)).utf8 <= ask_icu)
+      return std::nullopt;
+    at += found.size;
+  }
+  return at;
 }
 
 }  // namespace
@@ -43,31 +53,13 @@ void subset_finder::take(std::string_view bytes, const encoding_row& as, bool /*
 }
 
 std::size_t subset_finder::read_sequences(std::string_view bytes, const encoding_row& as) {
-  const code_table table(as);
-  std::size_t read = bytes.size();
-  bool narrower_fits = false;
+  std::optional<std::size_t> read;
   for_each_subset(as, [&](const encoding_row& narrow, std::uint64_t bit) {
-    if (narrower_fits || (ruled_out_ & bit) != 0) return;  // each holds the ones before it
-    const repertoire codes = repertoire_of(narrow);
-    std::size_t at = 0;
-    while (at < bytes.size()) {
-      if (!is_high(bytes[at])) {
-        const bool alone = at + 1 < bytes.size() && is_high(bytes[at + 1]);
-        at += alone ? 1 : tier().find_high_or(bytes.substr(at), '\x80', '\x80');
-        continue;
-      }
-      const code_table::match found = table.read(bytes.substr(at));
-      if (found.incomplete) break;
-      if (!fits(codes, as, found, bytes.substr(at))) {
-        ruled_out_ |= bit;
-        return;
-      }
-      at += found.size;
-    }
-    read = at;
-    narrower_fits = true;
+    if (read || (ruled_out_ & bit) != 0) return;  // each holds the ones before it
+    read = read_within(narrow, bytes);
+    if (!read) ruled_out_ |= bit;
   });
-  return read;
+  return read.value_or(bytes.size());
 }
 
 const encoding_row& subset_finder::narrowest(const encoding_row& detected) const {

@@ -31,7 +31,7 @@ int case_step(character_kind before, character_kind next);
 
 /// A run of letters in one script.
 struct word {
-  static constexpr std::size_t most_letters = 62;
+  static constexpr std::size_t most_letters = most_gram_symbols - 2;
 
   detail::script script;
   std::size_t letters;

@@ -58,8 +58,10 @@ struct derived_header {
     std::uint32_t encode_pages;
   };
   std::array<offsets, encoding_table.size()> tables;
-  /// For a byte above ASCII and a candidate, the candidates that read the byte alike.
-  std::array<std::array<encoding_set, candidate_count>, 128> agreeing;
+  /// Of a narrow multi-byte standard, which otherwise reads as its superset: its own codes alone.
+  std::array<offsets, encoding_table.size()> strict_tables;
+  /// For a candidate and a byte above ASCII, the candidates that read the byte alike.
+  std::array<std::array<encoding_set, 128>, candidate_count> agreeing;
 };
 
 /// A cache line more than is used, or the common characters would crowd a few sets of the cache.
@@ -82,7 +84,7 @@ inline const entry* derived_entries() {
 
 /// The candidates that read a byte above ASCII as this candidate does, itself included.
 inline encoding_set agreeing_with(std::size_t candidate, std::uint8_t byte) {
-  return derived_tables().agreeing[byte - 0x80][candidate];
+  return derived_tables().agreeing[candidate][byte - 0x80];
 }
 
 /// The tables of one encoding.
@@ -96,6 +98,13 @@ class code_table {
 
   explicit code_table(const encoding_row& row)
       : form_(row.form), offsets_(&derived_tables().tables[index_of(row)]) {}
+
+  /// For reading only.
+  static code_table strict(const encoding_row& narrow) {
+    code_table table(narrow);
+    table.offsets_ = &derived_tables().strict_tables[index_of(narrow)];
+    return table;
+  }
 
   [[nodiscard]] detail::form form() const { return form_; }
   [[nodiscard]] const entry* decode_entries() const { return derived_entries() + offsets_->decode; }

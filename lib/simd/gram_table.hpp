@@ -8,6 +8,7 @@
 namespace autoconv::detail {
 
 inline constexpr std::size_t gram_lanes = 32;
+inline constexpr std::size_t most_gram_symbols = 64;
 using gram_sums = std::array<std::int16_t, gram_lanes>;
 /// For an n-gram that many languages have. The others take a slot for each language.
 using gram_row = std::array<std::int8_t, gram_lanes>;
@@ -16,18 +17,15 @@ using gram_row = std::array<std::int8_t, gram_lanes>;
 struct gram_bucket {
   static constexpr std::size_t slots = 16;
   static constexpr std::uint16_t row_flag = 1;
+  static constexpr int number_shift = 6;
 
   std::array<std::uint16_t, slots> checks;  ///< 0 marks a free slot.
   /// A row's index above `row_flag`; or a signed 10-bit number, its 5-bit lane and a clear flag.
   std::array<std::uint16_t, slots> values;
 
   static constexpr std::uint16_t pack(int number, unsigned lane) {
-    return static_cast<std::uint16_t>(static_cast<unsigned>(number) << 6 | lane << 1);
+    return static_cast<std::uint16_t>(static_cast<unsigned>(number) << number_shift | lane << 1);
   }
-  static constexpr int number_of(std::uint16_t value) {
-    return static_cast<std::int16_t>(value) >> 6;
-  }
-  static constexpr unsigned lane_of(std::uint16_t value) { return value >> 1 & 31U; }
 };
 
 /// The symbols of an n-gram, the last in the low 16 bits. No symbol is 0.

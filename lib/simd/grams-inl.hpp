@@ -20,61 +20,110 @@ HWY_INLINE std::uint64_t matching_slots(const gram_bucket& bucket, std::uint16_t
   return bits;
 }
 
-HWY_INLINE void add_row(const gram_row& row, gram_sums& sums) {
+inline constexpr std::size_t most_gram_values = 512;
+
+HWY_NOINLINE inline void sum_values(const gram_table table, std::span<const std::uint16_t> values,
+                                    gram_sums& sums) {
+  std::array<std::uint16_t, most_gram_values> rows;
+  std::array<std::uint16_t, most_gram_values> singles;
+  std::size_t row_count = 0;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    rows[row_count] = singles[at - row_count] = values[at];
+    row_count += values[at] & gram_bucket::row_flag;
+  }
   const hn::CappedTag<std::int16_t, gram_lanes> d;
   const hn::Rebind<std::int8_t, decltype(d)> narrow;
   for (std::size_t at = 0; at < gram_lanes; at += hn::Lanes(d)) {
-    const auto numbers = hn::PromoteTo(d, hn::LoadU(narrow, &row[at]));
-    hn::StoreU(hn::Add(hn::LoadU(d, &sums[at]), numbers), d, &sums[at]);
+    auto total = hn::LoadU(d, &sums[at]);
+    for (const std::uint16_t value : std::span(rows.data(), row_count)) {
+      total = hn::Add(total, hn::PromoteTo(d, hn::LoadU(narrow, &table.rows[value >> 1][at])));
+    }
+    const auto lanes = hn::ShiftLeft<1>(hn::Iota(d, static_cast<std::int16_t>(at)));
+    for (const std::uint16_t value : std::span(singles.data(), values.size() - row_count)) {
+      const auto packed = hn::Set(d, static_cast<std::int16_t>(value));
+      const auto own =
+          hn::Eq(hn::And(packed, hn::Set(d, (1 << gram_bucket::number_shift) - 1)), lanes);
+      total = hn::IfThenElse(own, hn::Add(total, hn::ShiftRight<gram_bucket::number_shift>(packed)),
+                             total);
+    }
+    hn::StoreU(total, d, &sums[at]);
   }
 }
 
-/// Rows and single lanes are summed apart: a vector load after a scalar store would stall.
-HWY_INLINE bool add_gram(const gram_table& table, gram_key key, gram_sums& rows, gram_sums& lanes) {
-  const gram_place place = place_of(key, table.home_buckets);
-  bool found = false;
-  for (const gram_bucket* bucket = table.buckets + place.bucket;; ++bucket) {
-    for (std::uint64_t slots = matching_slots(*bucket, place.check); slots != 0;
-         slots &= slots - 1) {
-      const std::uint16_t value = bucket->values[std::countr_zero(slots)];
-      if ((value & gram_bucket::row_flag) != 0) {
-        add_row(table.rows[value >> 1], rows);
-        return true;
-      }
-      std::int16_t& sum = lanes[gram_bucket::lane_of(value)];
-      sum = static_cast<std::int16_t>(sum + gram_bucket::number_of(value));
-      found = true;
-    }
-    if (bucket->checks.back() == 0) return found;
+/// Lists the values of the slots that are found, and sums them in one go. Neither step has a branch
+/// on what was found, which could not be predicted.
+class gram_adder {
+ public:
+  HWY_INLINE gram_adder(const gram_table& table, gram_sums& sums) : table_(table), sums_(sums) {
+    sums = {};
   }
+
+  /// Looks an n-gram up if it is `wanted`, and returns whether it is there.
+  HWY_INLINE bool add(gram_place place, bool wanted) {
+    constexpr int slots = gram_bucket::slots;
+    bool found = false;
+    for (const gram_bucket* bucket = table_.buckets + place.bucket;; ++bucket) {
+      // The slots of one n-gram stand together.
+      const std::uint64_t matches = matching_slots(*bucket, place.check) & -std::uint64_t{wanted};
+      const int first = std::countr_zero(matches | 1U << slots);
+      const int size = std::countr_one(matches >> first);
+      // The list grows downwards, so that a copy of a fixed size stays within the bucket.
+      std::memcpy(&values_[start_ - slots],
+                  reinterpret_cast<const char*>(bucket) + 2 * (first + size), 2 * slots);
+      start_ -= size;
+      found |= size != 0;
+      const int last_taken = bucket->checks.back() & -int{wanted};
+      if ((last_taken & -int{first + size == slots}) == 0) return found;
+      make_room();
+    }
+  }
+
+  /// For the n-grams that end in one more symbol.
+  HWY_INLINE void make_room() {
+    if (HWY_UNLIKELY(start_ < 4 * gram_bucket::slots)) flush();
+  }
+
+  HWY_INLINE void flush() {
+    sum_values(table_, std::span(values_).subspan(std::exchange(start_, most_gram_values)), sums_);
+  }
+
+ private:
+  gram_table table_;
+  gram_sums& sums_;
+  std::array<std::uint16_t, most_gram_values> values_;
+  std::size_t start_ = most_gram_values;
+};
+
+template <unsigned Order>
+HWY_INLINE void sum_grams_up_to(const gram_table& table, std::span<const char16_t> symbols,
+                                gram_sums& sums) {
+  // The table is larger than the near caches, so all the buckets are asked for first.
+  std::array<std::array<gram_place, Order>, most_gram_symbols> places;
+  gram_key window = 0;
+  for (std::size_t at = 0; at < symbols.size(); ++at) {
+    window = window << 16 | symbols[at];
+#pragma GCC unroll 4
+    for (unsigned size = 0; size < Order; ++size) {
+      places[at][size] = place_of(last_symbols(window, size + 1), table.home_buckets);
+      __builtin_prefetch(table.buckets + places[at][size].bucket);
+    }
+  }
+  gram_adder adder(table, sums);
+  unsigned matched = 0;  // an n-gram is only there if its prefix and its suffix are
+  for (std::size_t at = 0; at < symbols.size(); ++at) {
+    const unsigned prefix = std::exchange(matched, 0);
+    adder.make_room();
+#pragma GCC unroll 4
+    for (unsigned size = 0; size < Order; ++size) {
+      matched += adder.add(places[at][size], std::min(matched, prefix) == size);
+    }
+  }
+  adder.flush();
 }
 
 inline void sum_grams(const gram_table& table, std::span<const char16_t> symbols, unsigned order,
                       gram_sums& sums) {
-  gram_sums rows{};
-  gram_sums lanes{};
-  gram_key window = 0;
-  // The table is larger than the near caches, and each look-up waits on the one before.
-  for (const char16_t symbol : symbols) {
-    window = window << 16 | symbol;
-    for (unsigned size = symbol < 0x1000 ? 2 : 1; size <= order; ++size) {
-      __builtin_prefetch(table.buckets +
-                         place_of(last_symbols(window, size), table.home_buckets).bucket);
-    }
-  }
-  window = 0;
-  unsigned matched = 0;  // an n-gram is only there if its prefix is
-  for (const char16_t symbol : symbols) {
-    window = window << 16 | symbol;
-    const unsigned longest = std::min(matched + 1, order);
-    matched = 0;
-    while (matched < longest && add_gram(table, last_symbols(window, matched + 1), rows, lanes)) {
-      ++matched;
-    }
-  }
-  for (std::size_t lane = 0; lane < gram_lanes; ++lane) {
-    sums[lane] = static_cast<std::int16_t>(rows[lane] + lanes[lane]);
-  }
+  order == 4 ? sum_grams_up_to<4>(table, symbols, sums) : sum_grams_up_to<3>(table, symbols, sums);
 }
 
 }  // namespace autoconv::detail::HWY_NAMESPACE

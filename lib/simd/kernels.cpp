@@ -5,7 +5,6 @@
 #include "simd/kernels.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cstdlib>
 #include <cstring>
@@ -65,21 +64,6 @@ constexpr kernels compiled{tier_name,     find_high_or,    find_line_end, find_m
 #if HWY_ONCE
 
 namespace autoconv::detail {
-namespace {
-
-std::atomic<const kernels*> chosen_tier{nullptr};
-
-const kernels* choose_tier() {
-  const std::vector<const kernels*> tiers = supported_tiers();
-  const char* wanted = std::getenv("AUTOCONV_TIER");
-  for (const kernels* candidate : tiers) {
-    if (wanted != nullptr && candidate->name == wanted) return candidate;
-  }
-  return tiers.front();
-}
-
-}  // namespace
-
 std::vector<const kernels*> supported_tiers() {
   std::vector<const kernels*> tiers;
 #ifdef __x86_64__
@@ -100,16 +84,14 @@ std::vector<const kernels*> supported_tiers() {
   return tiers;
 }
 
-const kernels& tier() {
-  const kernels* chosen = chosen_tier.load(std::memory_order_relaxed);
-  if (chosen == nullptr) {
-    chosen = choose_tier();
-    use_tier(*chosen);
+const kernels& default_tier() {
+  const std::vector<const kernels*> tiers = supported_tiers();
+  const char* wanted = std::getenv("AUTOCONV_TIER");
+  for (const kernels* candidate : tiers) {
+    if (wanted != nullptr && candidate->name == wanted) return *candidate;
   }
-  return *chosen;
+  return *tiers.front();
 }
-
-void use_tier(const kernels& chosen) { chosen_tier.store(&chosen, std::memory_order_relaxed); }
 
 }  // namespace autoconv::detail
 

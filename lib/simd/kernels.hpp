@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -32,7 +34,13 @@ struct high_byte_set {
     all.bits.fill(0xFF);
     return all;
   }
-  void add(std::uint8_t byte) { bits[byte & 15] |= 1U << (byte >> 4 & 7); }
+  /// With no branch, as text follows no pattern.
+  void add_if(bool wanted, std::uint8_t byte) {
+    bits[byte & 15] |= static_cast<unsigned>(wanted) << (byte >> 4 & 7);
+  }
+  void add_high(std::string_view text) {
+    for (const char c : text) add_if(is_high(c), static_cast<std::uint8_t>(c));
+  }
   void remove(std::uint8_t byte) { bits[byte & 15] &= ~(1U << (byte >> 4 & 7)); }
   [[nodiscard]] high_byte_set complement() const {
     high_byte_set others = *this;
@@ -45,9 +53,11 @@ struct high_byte_set {
   [[nodiscard]] bool empty() const { return bits == decltype(bits){}; }
   template <typename Visit>
   void for_each(Visit visit) const {
-    for (unsigned low = 0; low < 16; ++low) {
-      for (unsigned rest = bits[low]; rest != 0; rest &= rest - 1) {
-        visit(static_cast<std::uint8_t>(0x80 | __builtin_ctz(rest) << 4 | low));
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(bits);
+    for (unsigned half = 0; half < 2; ++half) {
+      for (std::uint64_t rest = halves[half]; rest != 0; rest &= rest - 1) {
+        const auto bit = static_cast<unsigned>(std::countr_zero(rest));
+        visit(static_cast<std::uint8_t>(0x80 | (bit & 7) << 4 | half << 3 | bit >> 3));
       }
     }
   }
@@ -90,7 +100,8 @@ struct kernels {
   progress (*encode_legacy)(std::string_view in, char* out, const code_table& table);
   progress (*encode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
 
-  /// Sets `sums` to the total, for each lane, of every n-gram of `symbols` up to `order`.
+  /// Sets `sums` to the total, for each lane, of every n-gram of `symbols` up to `order`, which is
+  /// 3 or 4.
   void (*sum_grams)(const gram_table& table, std::span<const char16_t> symbols, unsigned order,
                     gram_sums& sums);
 };
@@ -99,9 +110,19 @@ struct kernels {
 std::vector<const kernels*> supported_tiers();
 
 /// The best tier, or the one named by AUTOCONV_TIER if this CPU has it.
-const kernels& tier();
+const kernels& default_tier();
+
+inline std::atomic<const kernels*> chosen_tier{nullptr};
 
 /// For tests and benchmarks. No conversion may be under way.
-void use_tier(const kernels& chosen);
+inline void use_tier(const kernels& chosen) {
+  chosen_tier.store(&chosen, std::memory_order_relaxed);
+}
+
+inline const kernels& tier() {
+  if (chosen_tier.load(std::memory_order_relaxed) == nullptr) [[unlikely]]
+    use_tier(default_tier());
+  return *chosen_tier.load(std::memory_order_relaxed);
+}
 
 }  // namespace autoconv::detail

@@ -5,6 +5,7 @@
 
 #include "detect/census.hpp"
 #include "detect/evidence.hpp"
+#include "url/characters.hpp"
 #include "url/sample.hpp"
 
 namespace autoconv::detail {
@@ -70,6 +71,23 @@ void temper(ranking& ranked) {
     one.weight = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(one.weight)));
     ranked.total_weight += one.weight;
   }
+}
+
+/// Whether the bytes are ASCII and at least two ideographs, which on the whole are common ones.
+/// That recognises everyday Chinese without the n-grams.
+bool is_everyday(std::string_view bytes, const encoding_row& row) {
+  constexpr int everyday_cost = nats(7.25);
+  int count = 0;
+  int excess = 0;
+  bool only_ideographs = true;
+  for_each_character(bytes, row, [&](const placed_character& one) {
+    if (one.code < 0x80) return;
+    only_ideographs &= one.code >= 0x4E00 && one.code < 0xA000;
+    if (!only_ideographs) return;
+    excess += autoconv_screen.lone_costs[one.code] - everyday_cost;
+    ++count;
+  });
+  return only_ideographs && count > 1 && excess <= 0;
 }
 
 }  // namespace
@@ -151,7 +169,7 @@ verdict judge::decide_quickly(const sample& text, const clues& given, encoding_s
   const bool clear_cut = valid ? (named & ~utf8) == 0 : !text.mostly_utf8;
   if (clear_cut && std::has_single_bit(legacy) && text.other_bytes < text.high_bytes) {
     const encoding_row& row = valid ? utf8_row : encoding_table[first_of(legacy)];
-    if (commonness_.is_everyday(text.bytes, row)) return {&row, 1};
+    if (is_everyday(text.bytes, row)) return {&row, 1};
   }
   const encoding_set few = legacy | (text.mostly_utf8 ? utf8 : 0);
   if (few == 0) return {};

@@ -3,7 +3,6 @@
 #include <autoconv/url.hpp>
 
 #include "detect/ranking.hpp"
-#include "url/commonness.hpp"
 #include "url/history.hpp"
 #include "url/unescaped.hpp"
 
@@ -59,7 +58,6 @@ class judge {
   const encoding_row* from_;
   const encoding_row* fallback_;
   history history_;
-  mutable commonness commonness_;
 };
 
 }  // namespace autoconv::detail

@@ -54,10 +54,13 @@ int main(int argc, char** argv) try {
       const std::string pair{static_cast<char>(screen_edge + first),
                              static_cast<char>(screen_edge + second)};
       for (std::size_t candidate = 0; candidate < candidate_count; ++candidate) {
-        (*table)[first][second][candidate] =
+        table->pairs[first][second][candidate] =
             static_cast<std::uint8_t>(std::clamp(cost_of_pair(candidate, pair), 0, UINT8_MAX));
       }
     }
+  }
+  for (char32_t code = 0; code < table->lone_costs.size(); ++code) {
+    table->lone_costs[code] = static_cast<std::uint8_t>(std::clamp(lone_cost(code), 0, UINT8_MAX));
   }
   std::ofstream file(argv[1], std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "encoding/corrections.hpp"
 #include "encoding/derived.hpp"
 #include "encoding/mapping.hpp"
 
@@ -39,6 +40,21 @@ std::vector<entry> short_forms(form kind, mapping& source) {
   return table;
 }
 
+std::vector<entry> narrowed(std::vector<entry> table, const encoding_row& row) {
+  const repertoire codes = repertoire_of(row);
+  const auto keep_if_own = [&](entry& found, std::uint32_t code) {
+    const bool user_defined = row.form == form::gb18030 && is_private_use(character_of(found));
+    if (found == ask_icu || user_defined || !codes.has(code)) found = unassigned;
+  };
+  for (unsigned lead = 0x80; lead < 0x100; ++lead) {
+    keep_if_own(table[lead], lead);
+    for (unsigned trail = 0; trail < 0x100; ++trail) {
+      keep_if_own(table[pair_index(lead, trail)], lead << 8 | trail);
+    }
+  }
+  return table;
+}
+
 // The forms in common use: GB18030's for the BMP, JIS X 0212, and planes 1 and 2 of CNS 11643.
 std::vector<entry> long_forms(form kind, mapping& source) {
   std::vector<entry> table;
@@ -69,8 +85,11 @@ class table_file {
       }
       pages.push_back(place(page));
     }
-    header_.tables[index_of(row)] = {place(short_forms(row.form, source)), place(longer),
+    const std::vector<entry> shorter = short_forms(row.form, source);
+    header_.tables[index_of(row)] = {place(shorter), place(longer),
                                      static_cast<std::uint32_t>(longer.size()), place(pages)};
+    if (row.icu.empty())
+      header_.strict_tables[index_of(row)].decode = place(narrowed(shorter, row));
   }
 
   void compare_candidates() {
@@ -78,7 +97,7 @@ class table_file {
       for (std::size_t one = 0; one < candidate_count; ++one) {
         for (std::size_t other = 0; other < candidate_count; ++other) {
           if (one == other || read_alike(one, other, byte)) {
-            header_.agreeing[byte - 0x80][one] |= encoding_set{1} << other;
+            header_.agreeing[one][byte - 0x80] |= encoding_set{1} << other;
           }
         }
       }
