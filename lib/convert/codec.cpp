@@ -13,10 +13,12 @@ class shifted_decoder final : public decoder {
   explicit shifted_decoder(const encoding_row& row) : reader_(row) {}
 
   decoded decode(std::string_view in, output& to, bool last) override {
-    char* const begin = to.reserve(3 * in.size());
+    char* const begin = to.reserve(3 * in.size() + 1);
     char* out = begin;
     decoded result;
     while (result.read < in.size() && result.bad.empty()) {
+      result.read += reader_.convert_run(in.substr(result.read), out);
+      if (result.read == in.size()) break;
       const sequence next = reader_.read(in.substr(result.read));
       result.truncated = next.code == sequence::incomplete;
       if (result.truncated && !last) break;

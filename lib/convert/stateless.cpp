@@ -106,9 +106,7 @@ class wide_decoder final : public copyable_decoder<wide_decoder> {
     sequence next{};
     const std::size_t read = alternate(
         in.substr(mark), to, 2, pace_,
-        [&](std::string_view rest, char* out) {
-          return tier().decode_wide(rest, out, layout_.width, layout_.big_endian);
-        },
+        [&](std::string_view rest, char* out) { return tier().decode_wide(rest, out, layout_); },
         [&](std::string_view rest, char*& out) -> std::size_t {
           next = layout_.read(rest);
           if (!next.valid()) return 0;
@@ -177,7 +175,7 @@ class wide_encoder final : public encoder {
     return alternate(
         text, to, layout_.width, pace_,
         [&](std::string_view rest, char* out) {
-          return tier().encode_wide(rest, out, layout_.width, layout_.big_endian);
+          return tier().encode_wide(rest, out, layout_, bmp_only_);
         },
         [&](std::string_view rest, char*& out) -> std::size_t {
           const sequence next = read_utf8(rest);

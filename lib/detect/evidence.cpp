@@ -1,10 +1,10 @@
 #include "detect/evidence.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "detect/scoring.hpp"
+#include "simd/flags.hpp"
 
 namespace autoconv::detail {
 namespace {
@@ -54,13 +54,7 @@ encoding_set below(const candidate_costs& costs, encoding_set among, int limit) 
   std::array<std::uint8_t, (candidate_count + 7) / 8 * 8> flags{};
   for (std::size_t one = 0; one < candidate_count; ++one)
     flags[one] = costs[one] < narrow(limit) ? 1 : 0;
-  encoding_set found = 0;
-  for (std::size_t at = 0; at < flags.size(); at += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, &flags[at], sizeof eight);
-    found |= eight * 0x0102040810204080 >> 56 << at;  // gathers the low bit of each byte
-  }
-  return found & among;
+  return bits_from_flags(flags) & among;
 }
 
 /// Not for an empty set.

@@ -56,6 +56,9 @@ struct derived_header {
     std::uint32_t long_count;
     /// From the BMP: for each 64 characters, the offset of their page of entries.
     std::uint32_t encode_pages;
+    /// GB18030 has every character beyond the BMP, in order, and they need no table.
+    std::uint32_t reads_planes;
+    std::uint32_t writes_planes;
   };
   std::array<offsets, encoding_table.size()> tables;
   /// Of a narrow multi-byte standard, which otherwise reads as its superset: its own codes alone.
@@ -96,6 +99,14 @@ class code_table {
     bool incomplete = false;
   };
 
+  /// Looks up characters of the BMP. Surrogates are unassigned.
+  struct bmp_encoder {
+    const entry* pages;
+    entry operator()(char32_t character) const {
+      return derived_entries()[pages[character >> 6] + (character & 63)];
+    }
+  };
+
   explicit code_table(const encoding_row& row)
       : form_(row.form), offsets_(&derived_tables().tables[index_of(row)]) {}
 
@@ -108,9 +119,7 @@ class code_table {
 
   [[nodiscard]] detail::form form() const { return form_; }
   [[nodiscard]] const entry* decode_entries() const { return derived_entries() + offsets_->decode; }
-  [[nodiscard]] const entry* encode_pages() const {
-    return derived_entries() + offsets_->encode_pages;
-  }
+  [[nodiscard]] bmp_encoder bmp() const { return {derived_entries() + offsets_->encode_pages}; }
 
   /// Reads one sequence. A malformed one never includes an ASCII byte that could stand alone.
   [[nodiscard]] match read(std::string_view bytes) const {
@@ -134,17 +143,24 @@ class code_table {
     if (const std::uint32_t broken = broken_size(kind, bytes)) return {unassigned, broken};
     if (bytes.size() < size) return {unassigned, static_cast<std::uint32_t>(bytes.size()), true};
     const std::uint32_t index = long_index(kind, bytes);
-    return {
-        index < offsets_->long_count ? derived_entries()[offsets_->long_forms + index] : ask_icu,
-        size};
+    if (index < offsets_->long_count)
+      return {derived_entries()[offsets_->long_forms + index], size};
+    const std::uint32_t beyond_bmp = index - first_plane_index;
+    if (offsets_->reads_planes == 0 || beyond_bmp >= 0x100000) return {ask_icu, size};
+    std::array<char, 4> utf8{};
+    write_utf8(0x10000 + beyond_bmp, utf8.data());
+    return {std::bit_cast<entry>(utf8), size};
   }
 
   [[nodiscard]] entry encode(char32_t character) const {
-    if (character > 0xFFFF) return form_ == form::single_byte ? unassigned : ask_icu;
-    return derived_entries()[encode_pages()[character >> 6] + (character & 63)];
+    if (character <= 0xFFFF) return bmp()(character);
+    if (offsets_->writes_planes == 0) return form_ == form::single_byte ? unassigned : ask_icu;
+    return std::bit_cast<entry>(gb18030_long_form(first_plane_index + character - 0x10000));
   }
 
  private:
+  static constexpr std::uint32_t first_plane_index = long_index(form::gb18030, "\x90\x30\x81\x30");
+
   detail::form form_;
   const derived_header::offsets* offsets_;
 };

@@ -71,4 +71,11 @@ constexpr std::uint32_t long_index(form kind, std::string_view bytes) {
   return kind == form::euc_jp ? row : row * 94 + at(3, 0xA1);
 }
 
+/// The sequence that has this number.
+constexpr std::array<std::uint8_t, 4> gb18030_long_form(std::uint32_t index) {
+  const auto byte = [](std::uint32_t value) { return static_cast<std::uint8_t>(value); };
+  return {byte(0x81 + index / 12600), byte('0' + index / 1260 % 10), byte(0x81 + index / 10 % 126),
+          byte('0' + index % 10)};
+}
+
 }  // namespace autoconv::detail

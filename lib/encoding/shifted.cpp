@@ -39,19 +39,27 @@ constexpr auto designations = std::to_array<designation>({
 
 constexpr bool is_graphic(char c) { return c > ' ' && c < '\x7F'; }
 
+code_table table_of(charset set) {
+  return code_table(set == charset::ksc5601  ? row_named("CP949")
+                    : set == charset::gb2312 ? row_named("GB18030")
+                    : set >= charset::cns1   ? row_named("EUC-TW")
+                                             : row_named("EUC-JP"));
+}
+
+constexpr bool is_standard(entry found) {
+  constexpr entry first_private_lead = 0xEE;
+  return found > ask_icu &&
+         ((found & 0xFF) < first_private_lead || !is_private_use(character_of(found)));
+}
+
 sequence read_pair(charset set, std::string_view bytes) {
   if (bytes.size() < 2) return {sequence::incomplete, 1};
   if (!is_graphic(bytes[0]) || !is_graphic(bytes[1])) return {sequence::malformed, 1};
   std::array<char, 4> euc{'\x8E', set == charset::cns2 ? '\xA2' : '\x8F',
                           static_cast<char>(bytes[0] | 0x80), static_cast<char>(bytes[1] | 0x80)};
   const std::size_t size = set == charset::cns2 ? 4 : set == charset::jis0212 ? 3 : 2;
-  const encoding_row& row = set == charset::ksc5601  ? row_named("CP949")
-                            : set == charset::gb2312 ? row_named("GB18030")
-                            : set >= charset::cns1   ? row_named("EUC-TW")
-                                                     : row_named("EUC-JP");
-  const entry found = code_table(row).read({euc.data() + euc.size() - size, size}).utf8;
-  const bool assigned = found > ask_icu && !is_private_use(character_of(found));
-  return {assigned ? character_of(found) : sequence::malformed, 2};
+  const entry found = table_of(set).read({euc.data() + euc.size() - size, size}).utf8;
+  return {is_standard(found) ? character_of(found) : sequence::malformed, 2};
 }
 
 sequence read_in(charset set, std::string_view bytes) {
@@ -101,6 +109,26 @@ sequence shift_reader::read(std::string_view bytes) {
   return {static_cast<char32_t>(first), 1};
 }
 
+std::size_t shift_reader::convert_run(std::string_view bytes, char*& out) const {
+  const charset set = is_shifted_ ? shifted_ : plain_;
+  char* end = out;
+  std::size_t at = 0;
+  if (set == charset::ascii) {
+    for (; at < bytes.size() && bytes[at] >= ' ' && bytes[at] < '~'; ++at) *end++ = bytes[at];
+  } else if (set > charset::kana && set != charset::jis0212 && set != charset::cns2) {
+    const entry* const entries = table_of(set).decode_entries();
+    for (; at + 1 < bytes.size() && is_graphic(bytes[at]) && bytes[at] != '~' &&
+           is_graphic(bytes[at + 1]);
+         at += 2) {
+      const entry found = entries[pair_index(bytes[at] | 0x80, bytes[at + 1] | 0x80)];
+      if (!is_standard(found)) break;
+      end = store_entry(found, end);
+    }
+  }
+  out = end;
+  return at;
+}
+
 sequence shift_reader::read_escape(std::string_view bytes) {
   const std::string_view rest = bytes.substr(1);
   const auto available = static_cast<std::uint32_t>(std::min<std::size_t>(bytes.size(), 4));
@@ -110,6 +138,7 @@ sequence shift_reader::read_escape(std::string_view bytes) {
     return {next.code, next.size == 2 ? 4U : 2U};
   }
   for (const designation& known : designations) {
+    if (rest.size() > 1 && rest[1] != known.bytes[1]) continue;
     if (rest.starts_with(known.bytes)) {
       if (known.bytes[1] == ')') {
         shifted_ = known.set;

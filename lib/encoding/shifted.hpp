@@ -21,6 +21,10 @@ class shift_reader {
   /// Reads one character or one shift from bytes that are not empty.
   sequence read(std::string_view bytes);
 
+  /// The same for a run of ordinary characters, which may be empty. Writes their UTF-8, for which
+  /// it needs three bytes for each and one more, and returns the bytes read.
+  std::size_t convert_run(std::string_view bytes, char*& out) const;
+
   /// The encoding whose designation the bytes start with, or null.
   static const encoding_row* designated_by(std::string_view bytes);
 

@@ -26,6 +26,12 @@ struct sequence {
 };
 
 constexpr bool is_surrogate(char32_t code) { return (code & ~0x7FFU) == 0xD800; }
+constexpr char16_t high_surrogate(char32_t code) {
+  return static_cast<char16_t>(0xD7C0 + (code >> 10));
+}
+constexpr char16_t low_surrogate(char32_t code) {
+  return static_cast<char16_t>(0xDC00 + (code & 0x3FF));
+}
 constexpr bool is_private_use(char32_t code) {
   return (code >= 0xE000 && code <= 0xF8FF) || code >= 0xF0000;
 }
@@ -109,7 +115,7 @@ struct wide_layout {
 
   constexpr char* write(char32_t code, char* out) const {
     if (width == 4 || code < 0x10000) return write_unit(code, out);
-    return write_unit(0xDC00 + (code & 0x3FF), write_unit(0xD7C0 + (code >> 10), out));
+    return write_unit(low_surrogate(code), write_unit(high_surrogate(code), out));
   }
 };
 

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <utility>
 
+#include "simd/flags.hpp"
 #include "simd/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,12 +40,19 @@ HWY_INLINE std::uint64_t bits_of(D d, hn::Mask<D> mask) {
 /// A bit for each byte of a block that passes the test.
 template <class Test>
 HWY_INLINE std::uint64_t block_mask(const std::uint8_t* block, Test test) {
+#if HWY_TARGET == HWY_SCALAR
+  std::array<std::uint8_t, block_size> flags;  // the compiler fills it with the vectors that it has
+  for (std::size_t at = 0; at < block_size; ++at)
+    flags[at] = hn::AllTrue(di8, test(hn::LoadU(d8, block + at)));
+  return bits_from_flags(flags);
+#else
   std::uint64_t bits = 0;
 #pragma GCC unroll 4
   for (std::size_t at = 0; at < block_size; at += hn::Lanes(d8)) {
     bits |= bits_of(di8, test(hn::LoadU(d8, block + at))) << at;
   }
   return bits;
+#endif
 }
 
 /// Compares as signed bytes, so 80-FF come before ASCII.

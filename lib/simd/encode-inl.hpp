@@ -1,4 +1,4 @@
-// Valid UTF-8 to the legacy and wide encodings, for characters of the BMP.
+// Valid UTF-8 to the legacy and wide encodings.
 #if defined(AUTOCONV_SIMD_ENCODE) == defined(HWY_TARGET_TOGGLE)
 #ifdef AUTOCONV_SIMD_ENCODE
 #undef AUTOCONV_SIMD_ENCODE
@@ -6,85 +6,151 @@
 #define AUTOCONV_SIMD_ENCODE
 #endif
 
-#include "simd/pack-inl.hpp"
+#include "simd/sheet-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
 
-inline constexpr std::size_t encode_batch = 16 * block_size;
-
 struct unpacked {
   std::size_t read;
   std::size_t count;
-  std::array<std::uint16_t, encode_batch + block_size> characters;
+  unit_list units;
 };
 
-/// Reads whole blocks, up to `most` bytes or the first block with a four-byte character.
-HWY_INLINE void unpack_utf8(std::string_view in, std::size_t most, unpacked& text) {
-  std::uint16_t* end = text.characters.data();
-  std::size_t read = 0;
-  for (; read < most && read + block_size + 2 < in.size(); read += block_size) {
-    const std::uint8_t* block = bytes_of(in) + read;
-    if (block_mask(block, in_range{0xF0, 0xFF}) != 0) break;
-    const std::uint64_t starts = ~block_mask(block, signed_below{0xC0});
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d16)) {
-      const auto payload = hn::Set(d16, 0x3F);
-      const auto lead = widen(block + lane);
-      const auto two = hn::Or(hn::ShiftLeft<6>(hn::And(lead, hn::Set(d16, 0x1F))),
-                              hn::And(widen(block + lane + 1), payload));
-      const auto three = hn::Or(hn::ShiftLeft<6>(two), hn::And(widen(block + lane + 2), payload));
-      const auto longer = hn::IfThenElse(hn::TestBit(lead, hn::Set(d16, 0x20)), three, two);
-      end = store_chosen(hn::IfThenElse(hn::TestBit(lead, hn::Set(d16, 0x80)), longer, lead),
-                         starts >> lane, end);
-    }
-  }
-  while (read < in.size() && (bytes_of(in)[read] & 0xC0) == 0x80) ++read;
-  text.read = read;
-  text.count = static_cast<std::size_t>(end - text.characters.data());
+HWY_INLINE std::uint64_t utf8_starts(const std::uint8_t* block) {
+  return ~block_mask(block, signed_below{0xC0});
 }
 
-/// Stores the characters' entries, and returns how many of them were plain.
-HWY_INLINE std::size_t store_encoded(const unpacked& text, char*& out, const std::uint32_t* pages,
-                                     const std::uint32_t* entries) {
-  const std::size_t count = text.count;
+/// Lists the characters that start at the chosen bytes. One beyond the BMP is listed as a
+/// surrogate.
+HWY_INLINE std::uint16_t* list_characters(const std::uint8_t* block, std::uint64_t chosen,
+                                          std::uint16_t* end) {
 #pragma GCC unroll 8
-  for (std::size_t at = 0; at < count; ++at) {
-    const unsigned character = text.characters[at];
-    if (!store_plain(entries[pages[character >> 6] + (character & 63)], out)) return at;
+  for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d16)) {
+    const auto payload = hn::Set(d16, 0x3F);
+    const auto lead = widen(block + lane);
+    const auto two = hn::Or(hn::ShiftLeft<6>(hn::And(lead, hn::Set(d16, 0x1F))),
+                            hn::And(widen(block + lane + 1), payload));
+    const auto three = hn::Or(hn::ShiftLeft<6>(two), hn::And(widen(block + lane + 2), payload));
+    const auto longest =
+        hn::IfThenElse(hn::TestBit(lead, hn::Set(d16, 0x10)), hn::Set(d16, 0xD800), three);
+    const auto longer = hn::IfThenElse(hn::TestBit(lead, hn::Set(d16, 0x20)), longest, two);
+    end = store_chosen(hn::IfThenElse(hn::TestBit(lead, hn::Set(d16, 0x80)), longer, lead),
+                       chosen >> lane, end);
   }
-  return count;
+  return end;
 }
 
-inline progress encode_legacy(std::string_view in, char* const begin, const code_table& table) {
-  char* out = begin;
+/// The end of the character that the byte before `at` belongs to.
+HWY_INLINE std::size_t character_end(const std::uint8_t* bytes, std::size_t at) {
+  const std::size_t limit = at + longest_tail;
+  while (at < limit && (bytes[at] & 0xC0) == 0x80) ++at;
+  return at;
+}
+
+/// Reads the characters that start in some blocks, as UTF-16. It may leave up to a block of them,
+/// and stops at one beyond the BMP unless `Pairs`.
+template <bool Pairs>
+HWY_INLINE void unpack_utf8(const std::uint8_t* bytes, std::size_t blocks, unpacked& text) {
+  std::uint16_t* end = text.units.data();
   std::size_t read = 0;
-  unpacked text;
-  for (std::size_t most = block_size;; most = std::min(2 * most, encode_batch)) {
-    for (; read + block_size <= in.size() && high_mask(bytes_of(in) + read) == 0;
-         read += block_size) {
-      copy_block(bytes_of(in) + read, out);
-      out += block_size;
-    }
-    unpack_utf8(in.substr(read), most, text);
-    const std::size_t stored = store_encoded(text, out, table.encode_pages(), derived_entries());
-    if (stored == text.count && stored != 0) {
-      read += text.read;
+  while (read + block_size <= blocks * block_size) {
+    const std::uint8_t* block = bytes + read;
+    prefetch_after(block);
+    const std::uint64_t longest = block_mask(block, in_range{0xF0, 0xFF});
+    end = list_characters(block, utf8_starts(block) & (longest - 1) & ~longest, end);
+    if (HWY_LIKELY(longest == 0)) {
+      read += block_size;
       continue;
     }
-    for (std::size_t at = 0; at < stored; ++at) {
-      read += text.characters[at] < 0x80 ? 1 : text.characters[at] < 0x800 ? 2 : 3;
-    }
-    return {read, static_cast<std::size_t>(out - begin)};
+    read += std::countr_zero(longest);
+    if (!Pairs) break;
+    const char32_t code = read_utf8({reinterpret_cast<const char*>(bytes) + read, 4}).code;
+    *end++ = high_surrogate(code);
+    *end++ = low_surrogate(code);
+    read += 4;
   }
+  text.read = read > blocks * block_size ? read : character_end(bytes, read);
+  text.count = static_cast<std::size_t>(end - text.units.data());
+}
+
+/// Lists the characters while a sheet lists their places.
+struct utf8_framer {
+  std::uint16_t* end;
+
+  HWY_INLINE std::uint64_t frame(const std::uint8_t* block, std::uint64_t high) {
+    const std::uint64_t starts = utf8_starts(block);
+    end = list_characters(block, starts & high, end);
+    return starts;
+  }
+};
+
+struct legacy_encoder {
+  code_table table;
+
+  static constexpr bool is_dense(std::size_t others, std::size_t bytes) {
+    return others * 8 > bytes;
+  }
+
+  HWY_INLINE batch_result dense(const std::uint8_t* bytes, std::size_t blocks, char*& out) const {
+    unpacked text;
+    unpack_utf8<false>(bytes, blocks, text);
+    const std::size_t stored = store_units(text, out);
+    if (stored == text.count && text.read >= blocks * block_size) {
+      return {text.read, true, is_dense((text.read - text.count) / 2, text.read), false};
+    }
+    std::size_t read = 0;
+    for (const unsigned unit : std::span(text.units.data(), stored)) {
+      read += unit < 0x80 ? 1 : unit < 0x800 ? 2 : 3;
+    }
+    const sequence next =
+        read_utf8({reinterpret_cast<const char*>(bytes) + read, 1 + longest_tail});
+    return {read, false, false, table.encode(next.code) > ask_icu};
+  }
+
+  HWY_INLINE batch_result sparse(const std::uint8_t* bytes, std::size_t blocks, char*& out) const {
+    entry_sheet sheet(bytes, blocks);
+    unit_list units;
+    utf8_framer framer{units.data()};
+    const std::size_t count = sheet.list(framer);
+    batch_result done{character_end(bytes, sheet.size()), true, is_dense(count, sheet.size()),
+                      false};
+    const auto usual = [&units, bmp = table.bmp()](std::size_t at) { return bmp(units[at]); };
+    for (std::size_t at = 0; (at = sheet.set_plain(at, count, usual)) < count; ++at) {
+      done.met_long = true;
+      const entry found =
+          is_surrogate(units[at]) ? table.encode(read_utf8(sheet.bytes(at)).code) : usual(at);
+      if (!sheet.set_any(at, found, 2)) {
+        done = {sheet.cut(at), false, false, false};
+        break;
+      }
+    }
+    out = sheet.store(out);
+    return done;
+  }
+
+  /// Stores the entries of the units, and returns how many of them were plain.
+  HWY_INLINE std::size_t store_units(const unpacked& text, char*& out) const {
+    const code_table::bmp_encoder usual = table.bmp();
+    const std::size_t count = text.count;
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < count; ++at) {
+      if (!store_plain(usual(text.units[at]), out)) return at;
+    }
+    return count;
+  }
+};
+
+inline progress encode_legacy(std::string_view in, char* out, const code_table& table) {
+  return convert_batches(in, out, legacy_encoder{table});
 }
 
 template <class Unit>
-HWY_INLINE void store_units(const unpacked& text, char* out, bool big_endian) {
+HWY_INLINE char* store_wide(const unpacked& text, char* out, bool big_endian) {
   const hn::CappedTag<Unit, block_size / sizeof(Unit)> d;
   const hn::Rebind<std::uint16_t, decltype(d)> source;
   for (std::size_t at = 0; at < text.count; at += hn::Lanes(d)) {
-    auto units = hn::LoadU(source, &text.characters[at]);
+    auto units = hn::LoadU(source, &text.units[at]);
     if (big_endian) units = hn::Or(hn::ShiftLeft<8>(units), hn::ShiftRight<8>(units));
     hn::Vec<decltype(d)> stored = hn::Zero(d);
     if constexpr (sizeof(Unit) == 2) {
@@ -94,22 +160,31 @@ HWY_INLINE void store_units(const unpacked& text, char* out, bool big_endian) {
     }
     std::memcpy(out + at * sizeof(Unit), &stored, sizeof stored);
   }
+  return out + text.count * sizeof(Unit);
 }
 
-inline progress encode_wide(std::string_view in, char* out, std::uint32_t width, bool big_endian) {
-  progress done;
-  unpacked text{};
-  do {
-    unpack_utf8(in.substr(done.read), encode_batch, text);
-    if (width == 2) {
-      store_units<std::uint16_t>(text, out + done.written, big_endian);
+inline progress encode_wide(std::string_view in, char* const begin, wide_layout layout,
+                            bool bmp_only) {
+  char* out = begin;
+  std::size_t read = 0;
+  unpacked text;
+  while (in.size() - read >= block_size + longest_tail) {
+    const std::size_t blocks =
+        std::min(most_listed_blocks, (in.size() - read - longest_tail) / block_size);
+    if (layout.width == 2 && !bmp_only) {
+      unpack_utf8<true>(bytes_of(in) + read, blocks, text);
     } else {
-      store_units<std::uint32_t>(text, out + done.written, big_endian);
+      unpack_utf8<false>(bytes_of(in) + read, blocks, text);
     }
-    done.read += text.read;
-    done.written += text.count * width;
-  } while (text.count != 0);
-  return done;
+    out = layout.width == 2 ? store_wide<std::uint16_t>(text, out, layout.big_endian)
+                            : store_wide<std::uint32_t>(text, out, layout.big_endian);
+    read += text.read;
+    if (text.read != 0) continue;
+    if (bmp_only) break;
+    out = layout.write(read_utf8(in.substr(read)).code, out);
+    read += 4;
+  }
+  return {read, static_cast<std::size_t>(out - begin)};
 }
 
 }  // namespace autoconv::detail::HWY_NAMESPACE

@@ -13,7 +13,8 @@
 #include "simd/shuffles.hpp"
 
 #ifndef HWY_DISABLED_TARGETS
-#define HWY_IS_DEBUG_BUILD 0  // its assertions need the library
+#define HWY_IS_DEBUG_BUILD 0    // its assertions need the library
+#define HWY_DISABLE_PCLMUL_AES  // virtual machines often hide them
 #define HWY_WANT_AVX3_DL
 #ifdef __x86_64__
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3_DL | HWY_AVX2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR))
@@ -69,7 +70,7 @@ std::vector<const kernels*> supported_tiers() {
 #ifdef __x86_64__
   __builtin_cpu_init();
 #define AUTOCONV_HAS(feature) static_cast<bool>(__builtin_cpu_supports(feature))
-  const bool sse4 = AUTOCONV_HAS("sse4.2") && AUTOCONV_HAS("pclmul") && AUTOCONV_HAS("aes");
+  const bool sse4 = AUTOCONV_HAS("sse4.2");
   const bool avx2 = sse4 && AUTOCONV_HAS("avx2") && AUTOCONV_HAS("bmi2") && AUTOCONV_HAS("fma");
   const bool avx512 = avx2 && AUTOCONV_HAS("avx512vl") && AUTOCONV_HAS("avx512vbmi2") &&
                       AUTOCONV_HAS("avx512bitalg") && AUTOCONV_HAS("gfni");

@@ -94,11 +94,11 @@ struct kernels {
   std::size_t (*skip_valid_utf8)(std::string_view text, char* out);
 
   progress (*decode_legacy)(std::string_view in, char* out, const code_table& table);
-  progress (*decode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
+  progress (*decode_wide)(std::string_view in, char* out, wide_layout layout);
 
   /// The input of these two is valid UTF-8.
   progress (*encode_legacy)(std::string_view in, char* out, const code_table& table);
-  progress (*encode_wide)(std::string_view in, char* out, std::uint32_t width, bool big_endian);
+  progress (*encode_wide)(std::string_view in, char* out, wide_layout layout, bool bmp_only);
 
   /// Sets `sums` to the total, for each lane, of every n-gram of `symbols` up to `order`, which is
   /// 3 or 4.

@@ -1,4 +1,4 @@
-// What the two ways of decoding double-byte text share: a batch of blocks as a list of characters.
+// Finds the characters of double-byte text, and their places in the table.
 #if defined(AUTOCONV_SIMD_PAIRS) == defined(HWY_TARGET_TOGGLE)
 #ifdef AUTOCONV_SIMD_PAIRS
 #undef AUTOCONV_SIMD_PAIRS
@@ -6,29 +6,10 @@
 #define AUTOCONV_SIMD_PAIRS
 #endif
 
-#include "simd/pack-inl.hpp"
+#include "simd/batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
-
-// Masks become a flat list for a whole batch first. The loop over that list then has no branch to
-// mispredict, as a loop over each block's bits would have.
-inline constexpr std::size_t most_listed_blocks = 32;
-using unit_list = std::array<std::uint16_t, (most_listed_blocks + 1) * block_size>;
-
-/// How far a character that starts in a batch can reach past it.
-inline constexpr std::size_t longest_tail = 3;
-
-struct batch_result {
-  std::size_t read;
-  bool whole;  ///< It did not stop at a character that it cannot take.
-  bool dense;  ///< The text suits the dense way.
-};
-
-/// Whether it is faster to look every character up than to leave ASCII out.
-constexpr bool is_dense(std::size_t pairs, std::size_t bytes) {
-  return pairs * (has_compress ? 4 : 8) > bytes;
-}
 
 /// Splits text into single bytes and pairs. A longer form is two of those.
 class pair_framer {

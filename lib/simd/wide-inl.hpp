@@ -1,4 +1,4 @@
-// UTF-16 and UTF-32 to UTF-8, for characters of the BMP.
+// UTF-16 and UTF-32 to UTF-8.
 #if defined(AUTOCONV_SIMD_WIDE) == defined(HWY_TARGET_TOGGLE)
 #ifdef AUTOCONV_SIMD_WIDE
 #undef AUTOCONV_SIMD_WIDE
@@ -11,7 +11,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
 
-HWY_INLINE char* store_characters(code_vector codes, char* out) {
+/// The table entries for characters of the BMP.
+HWY_INLINE code_vector entries_for(code_vector codes) {
   const auto second = hn::Gt(codes, hn::Set(d32, 0x7F));
   const auto third = hn::Gt(codes, hn::Set(d32, 0x7FF));
   const auto middle = hn::And(hn::ShiftLeft<2>(codes), hn::Set(d32, 0x3F00));
@@ -21,7 +22,7 @@ HWY_INLINE char* store_characters(code_vector codes, char* out) {
   // The shift leaves the size of `three` in a byte that is not stored.
   const auto two = hn::Or(hn::ShiftRight<8>(three), hn::Set(d32, 0x02000040));
   const auto one = hn::Or(codes, hn::Set(d32, 0x01000000));
-  return store_sized(hn::IfThenElse(third, three, hn::IfThenElse(second, two, one)), out);
+  return hn::IfThenElse(third, three, hn::IfThenElse(second, two, one));
 }
 
 template <std::uint32_t Width, bool BigEndian>
@@ -49,34 +50,56 @@ HWY_INLINE auto is_unusual(code_vector codes) {
   return hn::Or(surrogate, hn::Ne(hn::ShiftRight<16>(codes), hn::Zero(d32)));
 }
 
+/// Stores the units before the first unusual one, and returns how many they are.
+template <std::uint32_t Width>
+HWY_INLINE std::size_t store_usual(code_vector codes, char*& out) {
+  const std::uint64_t unusual = bits_of(d32, is_unusual<Width>(codes));
+  const auto count = static_cast<std::size_t>(std::countr_zero(unusual | 1U << hn::Lanes(d32)));
+  out = store_sized(hn::IfThenElseZero(hn::FirstN(d32, count), entries_for(codes)), out);
+  return count;
+}
+
 template <std::uint32_t Width, bool BigEndian>
 HWY_INLINE progress decode_units(std::string_view in, char* const begin) {
+  // Where ASCII comes and goes, a branch on it costs more than it saves.
+  constexpr std::size_t steady_ascii = has_compress ? 4 : 1;
   const hn::Rebind<std::uint8_t, decltype(d32)> narrow;
   const std::size_t stride = hn::Lanes(d32) * Width;
   char* out = begin;
   std::size_t read = 0;
-  for (; read + 2 * stride <= in.size(); read += 2 * stride) {
+  for (std::size_t ascii_turns = 0; read + 2 * stride <= in.size();) {
     prefetch_after(bytes_of(in) + read);
     const auto one = load_units<Width, BigEndian>(bytes_of(in) + read);
     const auto other = load_units<Width, BigEndian>(bytes_of(in) + read + stride);
-    if (hn::AllTrue(d32, hn::Eq(hn::ShiftRight<7>(hn::Or(one, other)), hn::Zero(d32)))) {
+    const bool ascii =
+        hn::AllTrue(d32, hn::Eq(hn::ShiftRight<7>(hn::Or(one, other)), hn::Zero(d32)));
+    ascii_turns = (ascii_turns + 1) & -std::size_t{ascii};
+    if (ascii_turns >= steady_ascii) {
       auto* bytes = reinterpret_cast<std::uint8_t*>(out);
       hn::StoreU(hn::DemoteTo(narrow, one), narrow, bytes);
       hn::StoreU(hn::DemoteTo(narrow, other), narrow, bytes + hn::Lanes(d32));
       out += 2 * hn::Lanes(d32);
+      read += 2 * stride;
     } else if (hn::AllFalse(d32, hn::Or(is_unusual<Width>(one), is_unusual<Width>(other)))) {
-      out = store_characters(other, store_characters(one, out));
+      out = store_sized(entries_for(other), store_sized(entries_for(one), out));
+      read += 2 * stride;
     } else {
-      break;
+      std::size_t count = store_usual<Width>(one, out);
+      if (count == hn::Lanes(d32)) count += store_usual<Width>(other, out);
+      read += count * Width;
+      const sequence next = wide_layout{Width, BigEndian}.read(in.substr(read));
+      if (!next.valid()) break;
+      out = write_utf8(next.code, out);
+      read += next.size;
     }
   }
   return {read, static_cast<std::size_t>(out - begin)};
 }
 
-inline progress decode_wide(std::string_view in, char* out, std::uint32_t width, bool big_endian) {
-  if (width == 2)
-    return big_endian ? decode_units<2, true>(in, out) : decode_units<2, false>(in, out);
-  return big_endian ? decode_units<4, true>(in, out) : decode_units<4, false>(in, out);
+inline progress decode_wide(std::string_view in, char* out, wide_layout layout) {
+  if (layout.width == 2)
+    return layout.big_endian ? decode_units<2, true>(in, out) : decode_units<2, false>(in, out);
+  return layout.big_endian ? decode_units<4, true>(in, out) : decode_units<4, false>(in, out);
 }
 
 }  // namespace autoconv::detail::HWY_NAMESPACE

@@ -59,8 +59,8 @@ std::vector<entry> narrowed(std::vector<entry> table, const encoding_row& row) {
 std::vector<entry> long_forms(form kind, mapping& source) {
   std::vector<entry> table;
   for (unsigned at = 0; kind == form::gb18030 && at < 39420; ++at) {
-    table.push_back(decoded(
-        source, {0x81 + at / 12600, '0' + at / 1260 % 10, 0x81 + at / 10 % 126, '0' + at % 10}));
+    const auto [first, second, third, fourth] = gb18030_long_form(at);
+    table.push_back(decoded(source, {first, second, third, fourth}));
   }
   for (unsigned at = 0; kind == form::euc_jp && at < 94 * 94; ++at) {
     table.push_back(decoded(source, {0x8F, 0xA1 + at / 94, 0xA1 + at % 94}));
@@ -86,8 +86,12 @@ class table_file {
       pages.push_back(place(page));
     }
     const std::vector<entry> shorter = short_forms(row.form, source);
-    header_.tables[index_of(row)] = {place(shorter), place(longer),
-                                     static_cast<std::uint32_t>(longer.size()), place(pages)};
+    header_.tables[index_of(row)] = {place(shorter),
+                                     place(longer),
+                                     static_cast<std::uint32_t>(longer.size()),
+                                     place(pages),
+                                     row.form == form::gb18030,
+                                     &row == &row_named("GB18030")};
     if (row.icu.empty())
       header_.strict_tables[index_of(row)].decode = place(narrowed(shorter, row));
   }
