@@ -13,7 +13,8 @@ using gram_sums = std::array<std::int16_t, gram_lanes>;
 /// For an n-gram that many languages have. The others take a slot for each language.
 using gram_row = std::array<std::int8_t, gram_lanes>;
 
-/// One cache line. A full bucket overflows into the next, and the last is never full.
+/// One cache line. A full bucket overflows into the next, and the last is never full. Within a
+/// bucket, the slots of one n-gram stand together.
 struct gram_bucket {
   static constexpr std::size_t slots = 16;
   static constexpr std::uint16_t row_flag = 1;

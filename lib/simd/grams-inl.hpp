@@ -63,7 +63,6 @@ class gram_adder {
     constexpr int slots = gram_bucket::slots;
     bool found = false;
     for (const gram_bucket* bucket = table_.buckets + place.bucket;; ++bucket) {
-      // The slots of one n-gram stand together.
       const std::uint64_t matches = matching_slots(*bucket, place.check) & -std::uint64_t{wanted};
       const int first = std::countr_zero(matches | 1U << slots);
       const int size = std::countr_one(matches >> first);

@@ -78,7 +78,7 @@ HWY_INLINE std::size_t watch_with(std::string_view text, line_watch& state) {
   std::size_t at = 0;
   // Suspects are rare, so lines are only looked for around them.
   if (has_vectors && !state.every_line) {
-    for (at = 1; at + block_size + 16 <= text.size(); at += block_size) {
+    for (at = text.empty() ? 0 : 1; at + block_size + 16 <= text.size(); at += block_size) {
       prefetch_after(bytes_of(text) + at);
       for (std::uint64_t rest = suspects_in<AnyDisputed>(bytes_of(text) + at, {disputed});
            HWY_UNLIKELY(rest != 0); rest &= rest - 1) {

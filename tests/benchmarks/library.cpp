@@ -8,6 +8,7 @@
 #include <uchardet/uchardet.h>
 #include <unicode/ucnv.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/iostreams/filtering_stream.hpp>
 
 #include <filesystem>
@@ -15,6 +16,7 @@
 #include <functional>
 #include <map>
 #include <random>
+#include <set>
 #include <sstream>
 
 #include "encoding/icu_handle.hpp"
@@ -42,15 +44,31 @@ std::string contents(const std::filesystem::path& path) {
   return text.str();
 }
 
-std::vector<std::string> sentences(const std::string& language, const char* label) {
+/// UTF-8: the prose of a language, perhaps with an emoji ending each line; or the pages.
+std::string text_of(const std::string& kind) {
+  std::string text;
+  if (kind == "pages") {
+    const std::set<std::filesystem::path> paths(std::filesystem::directory_iterator(corpus / kind),
+                                                {});
+    for (const std::filesystem::path& path : paths) {
+      if (path.extension() == ".html") text += autoconv::to_utf8(contents(path));
+    }
+    return text;
+  }
+  text = contents(corpus / "prose" / (kind.substr(0, kind.find(' ')) + ".txt"));
+  if (kind.ends_with(" and emoji")) boost::replace_all(text, "\n", "😀\n");
+  return text;
+}
+
+std::vector<std::string> sentences(const std::string& kind, const char* label) {
   std::vector<std::string> lines;
-  std::ifstream file(corpus / "prose" / (language + ".txt"));
-  for (std::string line; std::getline(file, line);) {
+  std::istringstream text(text_of(kind));
+  for (std::string line; std::getline(text, line);) {
     std::string bytes;
     if (autoconv::converter({}, encoding(label)).append(line + '\n', bytes, true))
       lines.push_back(bytes);
   }
-  if (lines.empty()) throw std::runtime_error("no text for " + language);
+  if (lines.empty()) throw std::runtime_error("no text for " + kind);
   return lines;
 }
 
@@ -61,16 +79,16 @@ std::string shuffled(const std::vector<std::string>& lines) {
   return text;
 }
 
-text_maker prose(const std::string& language, const char* label) {
-  return [=] { return shuffled(sentences(language, label)); };
+text_maker prose(const std::string& kind, const char* label) {
+  return [=] { return shuffled(sentences(kind, label)); };
 }
 
 void add(const std::string& row, const std::string& runner, const text_maker& make,
          const std::function<void(std::string_view)>& work) {
   const auto body = [=](benchmark::State& state) {
-    static std::string made_for;
-    static std::string text;
-    if (std::exchange(made_for, row) != row) text = make();
+    static std::map<std::string, std::string> texts;
+    std::string& text = texts[row];
+    if (text.empty()) text = make();
     for ([[maybe_unused]] auto _ : state) work(text);
     state.SetBytesProcessed(state.iterations() * std::ssize(text));
   };
@@ -132,10 +150,23 @@ void add_validation() {
 }
 
 void add_converters() {
-  const std::vector<std::pair<std::string, const char*>> pairs{
-      {"zh-Hans", "GB18030"},  {"zh-Hant", "BIG5-HKSCS"}, {"ja", "CP932"},     {"ja", "EUC-JP"},
-      {"ko", "CP949"},         {"ru", "CP1251"},          {"de", "CP1252"},    {"ko", "GB18030"},
-      {"zh-Hans", "UTF-32LE"}, {"zh-Hans", "UTF-16LE"},   {"zh-Hans", "UTF-8"}};
+  using work = std::vector<std::pair<std::string, const char*>>;
+  const work pairs{{"zh-Hans", "GB18030"},
+                   {"zh-Hant", "BIG5-HKSCS"},
+                   {"ja", "CP932"},
+                   {"ja", "EUC-JP"},
+                   {"ko", "CP949"},
+                   {"ru", "CP1251"},
+                   {"de", "CP1252"},
+                   {"th", "CP874"},
+                   {"pages", "GB18030"},
+                   {"zh-Hans and emoji", "GB18030"},
+                   {"ko", "GB18030"},
+                   {"zh-Hans", "UTF-32LE"},
+                   {"zh-Hans", "UTF-16LE"},
+                   {"de", "UTF-16LE"},
+                   {"zh-Hans and emoji", "UTF-16LE"},
+                   {"zh-Hans", "UTF-8"}};
   for (const auto& [language, label] : pairs) {
     add_converter("converter: " + language + " from " + label, prose(language, label), label,
                   "UTF-8");
@@ -145,7 +176,7 @@ void add_converters() {
     add("converter: " + language + " from " + label, "simdutf", prose(language, label),
         [=](std::string_view text) {
           for (std::size_t at = 0; at < text.size(); at += chunk_size) {
-            const std::string_view chunk = text.substr(at, chunk_size);
+            std::string_view chunk = text.substr(at, chunk_size);
             if (is_utf8) {
               // From the first whole character, and with the copy that a converter has to make.
               const std::size_t start =
@@ -154,6 +185,8 @@ void add_converters() {
               benchmark::DoNotOptimize(simdutf::validate_utf8(&chunk[start], chunk.size() - start));
               benchmark::DoNotOptimize(chunk.copy(scratch.data(), chunk.size()));
             } else {
+              // It stops at half of a surrogate pair.
+              if ((chunk[1] & 0xFC) == 0xDC) chunk.remove_prefix(2);
               benchmark::DoNotOptimize(
                   simdutf::convert_utf16le_to_utf8(reinterpret_cast<const char16_t*>(chunk.data()),
                                                    chunk.size() / 2, scratch.data()));
@@ -162,7 +195,11 @@ void add_converters() {
         });
 #endif
   }
-  for (const auto& [language, label] : {pairs[0], pairs[5], pairs[9]}) {
+  for (const auto& [language, label] : work{{"zh-Hans", "GB18030"},
+                                            {"pages", "GB18030"},
+                                            {"ru", "CP1251"},
+                                            {"de", "CP1252"},
+                                            {"zh-Hans", "UTF-16LE"}}) {
     const auto make = [bytes = prose(language, label), from = encoding(label)] {
       return autoconv::convert(bytes(), from);
     };

@@ -16,13 +16,14 @@ DETECTION_WANTED = {"one word": 2, "one line": 5, "a real file": 50}
 
 
 def library_rates(build: Path, corpus: Path) -> Rates:
-    """Bytes or inputs a second, by row and runner: the best of three runs."""
+    """Bytes or inputs a second, by row and runner: the best of seven runs in random order."""
     command = [str(build / "tests/benchmarks/library-benchmark"), str(corpus)]
-    command += ["--benchmark_format=json", "--benchmark_min_time=0.1", "--benchmark_repetitions=3"]
+    command += ["--benchmark_format=json", "--benchmark_min_time=0.05", "--benchmark_repetitions=7"]
+    command += ["--benchmark_enable_random_interleaving"]
     with tempfile.TemporaryDirectory() as scratch:
         output = subprocess.run(command, cwd=scratch, stdout=subprocess.PIPE, check=True).stdout
     rates: Rates = defaultdict(dict)
-    for run in json.loads(output)["benchmarks"]:
+    for run in sorted(json.loads(output)["benchmarks"], key=lambda run: run["family_index"]):
         if run["run_type"] == "iteration":
             row, runner = run["run_name"].split("|")
             rate = run.get("bytes_per_second") or run["items_per_second"]

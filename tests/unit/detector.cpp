@@ -48,6 +48,11 @@ TEST_CASE("UTF-16 whose first bytes look like a short line") {
   CHECK(name_of(in("UTF-16LE", "据《" + texts::chinese)) == "UTF-16LE");
 }
 
+TEST_CASE("short UTF-16 with a rare character, or cut short") {
+  CHECK(detect(in("UTF-16LE", "朱镕基总理")).encoding == encoding("UTF-16LE"));
+  CHECK(detect(in("UTF-16BE", texts::chinese).substr(0, 31)).encoding == encoding("UTF-16BE"));
+}
+
 TEST_CASE("ASCII") {
   for (const char* text : {"", "a", "ok\n", "----", "test", "(format t \"~{~a~}\")", "\x1B[0m"}) {
     CAPTURE(text);
@@ -139,6 +144,8 @@ TEST_CASE("the subset is the narrowest standard that fits") {
   CHECK(subset("GB18030", texts::chinese) == "GB2312");
   CHECK(subset("GB18030", texts::chinese + "朱镕基") == "GBK");
   CHECK(subset("GB18030", texts::repeat(texts::chinese, 3000) + "😀") == "GB18030");
+  CHECK(subset("GB18030", texts::repeat(texts::chinese, 300) + "镕" +
+                              texts::repeat(texts::chinese, 9)) == "GBK");
   CHECK(subset("CP932", texts::japanese) == "SHIFT_JIS");
   CHECK(subset("CP932", texts::japanese + "①") == "CP932");
   CHECK(subset("CP949", texts::korean) == "EUC-KR");

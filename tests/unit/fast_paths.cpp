@@ -123,6 +123,31 @@ TEST_CASE("every character encodes as ICU's corrected mapping does, and reads ba
   }
 }
 
+TEST_CASE("a long form converts at any place in a block or a batch, and at the end") {
+  const std::vector<std::pair<const char*, std::string>> forms{
+      {"GB18030", "한"}, {"GB18030", "ß"}, {"GB18030", "😀"}, {"EUC-JP", "é"},
+      {"EUC-JP", "ｶ"},   {"CP932", "ｶ"},   {"EUC-TW", "乂"}, {"BIG5-HKSCS", "𠕇"},
+      {"UTF-16BE", "😀"}, {"UTF-32LE", "😀"}};
+  for (const auto& [label, character] : forms) {
+    const encoding other(label);
+    const std::string long_form = texts::in(label, character);  // too short for a kernel
+    for (const std::string filler : {"x", "中"}) {
+      // The first batches are of 2, 4 and 8 blocks.
+      for (std::size_t before = 0; before < 920 / filler.size(); ++before) {
+        const auto join = [&](const auto& spell, const std::string& middle) {
+          return spell("x").substr(0, before % 2 * 4) + texts::repeat(spell(filler), before) +
+                 middle + middle + texts::repeat(spell(filler), before % 3 * 50);
+        };
+        const std::string text = join([](const std::string& part) { return part; }, character);
+        const std::string bytes =
+            join([&](const std::string& part) { return convert(part, {}, other); }, long_form);
+        check_every_tier(bytes, other, {}, text);
+        check_every_tier(text, {}, other, bytes);
+      }
+    }
+  }
+}
+
 TEST_CASE("the Unicode forms agree with ICU") {
   const std::string text = utf8_of(every_character());
   std::mt19937 random(2);
