@@ -36,6 +36,7 @@ add_library(autoconv_objects OBJECT
   detect/binary.cpp
   detect/census.cpp
   detect/detector.cpp
+  detect/duels.cpp
   detect/escapes.cpp
   detect/evidence.cpp
   detect/jury.cpp

@@ -17,6 +17,13 @@ constexpr int points_for_longer = 4;
 constexpr int points_for_malformed = -6;
 constexpr int clear_points = 16;
 
+/// Passes over ASCII at which a window cannot end.
+std::size_t skip_plain(std::string_view rest, std::size_t at, std::size_t highs) {
+  const std::size_t limit = highs < enough_high_bytes ? std::min(rest.size() - 1, enough_bytes) : 0;
+  while (at<limit&& static_cast<signed char>(rest[at])> '\r') ++at;
+  return at;
+}
+
 /// Whether a window that has reached `at`, with `highs` bytes above ASCII, ends there.
 std::optional<window> end_at(std::string_view rest, std::size_t at, std::size_t highs) {
   if (ends_line(rest[at])) return window{at, false};
@@ -44,6 +51,7 @@ std::optional<census> take_census(std::string_view rest, bool last) {
   std::size_t highs = 0;
   char32_t previous = 0;
   for (std::size_t at = 0; at < rest.size();) {
+    at = skip_plain(rest, at, highs);
     if (const auto found = end_at(rest, at, highs)) {
       count.extent = *found;
       return count;

@@ -178,6 +178,13 @@ void evidence::add_disputed(std::string_view text, bool cut) {
   });
 }
 
+void evidence::add_until_decided(std::string_view text, bool cut) {
+  for_each_token(text, [&](std::size_t start, std::size_t end, bool high) {
+    if (high && !std::has_single_bit(live_))
+      add_token(text.substr(start, end - start), cut && end == text.size());
+  });
+}
+
 void evidence::favour(std::size_t candidate, int bonus) {
   floors_[candidate] = narrow(floors_[candidate] - bonus);
 }

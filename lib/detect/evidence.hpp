@@ -28,6 +28,8 @@ class evidence {
   void add(std::string_view text, bool cut = false);
   /// The same with no sample, for a caller that knows the language or has no time.
   void add_disputed(std::string_view text, bool cut = false);
+  /// The same again, but only while there is more than one candidate.
+  void add_until_decided(std::string_view text, bool cut);
 
   void favour(std::size_t candidate, int bonus);
   /// The set must share a candidate with `live`.

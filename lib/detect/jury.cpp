@@ -7,10 +7,7 @@
 namespace autoconv::detail {
 namespace {
 
-// Real GBK pages have whole lines that are valid UTF-8 by chance, and real UTF-8 has stray bytes.
-constexpr int first_switch_to_utf8 = nats(5);
-constexpr int most_for_rarity = nats(5);
-constexpr int change_of_language = nats(5);
+// Real UTF-8 has stray bytes.
 constexpr int first_switch_to_legacy = nats(9);
 
 // Rivals that keep being overruled are heard no longer, which bounds the slow path.
@@ -179,21 +176,8 @@ bool jury::needs_alignment() const {
 }
 
 bool jury::prefers_utf8(const doubtful_line& line, const encoding_row& legacy) {
-  const std::size_t rival = index_of(superset_of(legacy));
-  // The rarer UTF-8 lines have been so far, the more this one has to show.
-  const auto rarity = std::bit_width(line.offset / usual_line / (line.utf8_lines + 1));
-  const int switch_cost = (line.utf8_lines == 0 ? first_switch_to_utf8 : 0) +
-                          std::min(static_cast<int>(rarity) * nats(0.7), most_for_rarity);
-  evidence both(known_, set_of(utf8_index) | set_of(rival));
-  // The caller's hints are about the stream, and it has been decided.
-  both.favour(utf8_index, nats(encoding_table[utf8_index].prior) - known_.bonus(utf8_index));
-  both.favour(rival, nats(encoding_table[rival].prior) - known_.bonus(rival) + switch_cost);
-  both.add_disputed(line.text, line.cut);
-  if (std::has_single_bit(both.live())) return both.live() == set_of(utf8_index);
-
-  const int as_utf8 = std::min<int>(both.costs_of(utf8_index)[lane_],
-                                    both.deficit(utf8_index) + change_of_language);
-  const int margin = both.deficit(rival) - as_utf8;
+  const int margin = duels_.margin(known_, line, index_of(superset_of(legacy)), lane_);
+  if (std::abs(margin) == line_duels::outright) return margin > 0;
   const double lost = static_cast<double>(weight_of(std::abs(margin))) /
                       static_cast<double>(weight_of(0) + weight_of(std::abs(margin)));
   if ((margin > 0 || line.utf8_lines != 0) && 1 - lost < doubt_.confidence) {

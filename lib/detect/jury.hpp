@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "detect/duels.hpp"
 #include "detect/evidence.hpp"
 
 namespace autoconv::detail {
@@ -15,8 +16,6 @@ namespace autoconv::detail {
 /// were weighed for it: rivals that read those alike stay, and a later byte can still decide.
 class jury {
  public:
-  static constexpr std::uint64_t usual_line = 64;
-
   explicit jury(const detect_options& options);
 
   [[nodiscard]] const priors& known() const { return known_; }
@@ -51,13 +50,6 @@ class jury {
   /// Whether a rival depends on where multi-byte characters start.
   [[nodiscard]] bool needs_alignment() const;
 
-  /// A line that is well-formed UTF-8, or nearly, in a stream that has legacy text.
-  struct doubtful_line {
-    std::string_view text;
-    bool cut;
-    std::uint64_t offset;
-    std::uint64_t utf8_lines;  ///< Before it.
-  };
   bool prefers_utf8(const doubtful_line& line, const encoding_row& legacy);
 
   /// Fills in what it has found. The encoding and language stay as they are if that is UTF-8.
@@ -87,6 +79,7 @@ class jury {
   high_byte_set settled_bytes_;    ///< Converted as `legacy_`.
   int choices_ = 0;
   bool used_fallback_ = false;
+  line_duels duels_;
 
   /// The least sure choice that later evidence can no longer mend.
   struct doubt {

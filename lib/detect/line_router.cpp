@@ -137,7 +137,7 @@ void line_router::start_legacy() {
   // The valid lines that are held may be UTF-8 after all, so they must not sway the choice.
   if (!has_legacy_) {
     // Until now UTF-8 lines were passed in bulk, so their number is estimated.
-    utf8_lines_ = has_utf8_ ? 1 + cursor_ / detail::jury::usual_line : 0;
+    utf8_lines_ = has_utf8_ ? 1 + cursor_ / usual_line : 0;
     jury_.forget();
     watch_.disputed = high_byte_set::full();
   }

@@ -140,9 +140,7 @@ std::optional<const encoding_row*> test_quickly(std::string_view text, bool last
       return nullptr;
     if (!has_control && ends_plain_line(text.substr(0, at + 1), leader.balance)) return nullptr;
   }
-  const int half_unit = text.size() % 2 == 1 ? damage_cost : 0;
-  if (last && !has_control &&
-      std::min(orders[0].balance, orders[1].balance) + half_unit > hopeless_at_end)
+  if (last && !has_control && std::min(orders[0].balance, orders[1].balance) > hopeless_at_end)
     return nullptr;
   return std::nullopt;
 }

@@ -19,11 +19,16 @@ void for_each_subset(const encoding_row& superset, Visit visit) {
 /// The bytes read, which leaves an incomplete sequence; or nothing if the standard lacks a code.
 std::optional<std::size_t> read_within(const encoding_row& narrow, std::string_view bytes) {
   constexpr std::size_t piece = 8192;
+  constexpr std::size_t scalar_turn = 64;  // where the kernel stopped, more damage is likely
   const code_table strict = code_table::strict(narrow);
   std::array<char, 3 * piece + kernel_slack> discarded;
   std::size_t at = 0;
-  while ((at += tier().decode_legacy(bytes.substr(at, piece), discarded.data(), strict).read) <
-         bytes.size()) {
+  for (std::size_t kernel_due = 0; at < bytes.size();) {
+    if (at >= kernel_due) {
+      at += tier().decode_legacy(bytes.substr(at, piece), discarded.data(), strict).read;
+      kernel_due = at + scalar_turn;
+      continue;
+    }
     const code_table::match found = code_table(narrow).read(bytes.substr(at));
     if (found.incomplete) break;
     // Damage says nothing.

@@ -102,7 +102,7 @@ class code_table {
   /// Looks up characters of the BMP. Surrogates are unassigned.
   struct bmp_encoder {
     const entry* pages;
-    entry operator()(char32_t character) const {
+    entry operator[](char32_t character) const {
       return derived_entries()[pages[character >> 6] + (character & 63)];
     }
   };
@@ -153,7 +153,7 @@ class code_table {
   }
 
   [[nodiscard]] entry encode(char32_t character) const {
-    if (character <= 0xFFFF) return bmp()(character);
+    if (character <= 0xFFFF) return bmp()[character];
     if (offsets_->writes_planes == 0) return form_ == form::single_byte ? unassigned : ask_icu;
     return std::bit_cast<entry>(gb18030_long_form(first_plane_index + character - 0x10000));
   }

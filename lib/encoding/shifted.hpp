@@ -22,7 +22,7 @@ class shift_reader {
   sequence read(std::string_view bytes);
 
   /// The same for a run of ordinary characters, which may be empty. Writes their UTF-8, for which
-  /// it needs three bytes for each and one more, and returns the bytes read.
+  /// it needs three bytes for each byte read and one more, and returns the bytes read.
   std::size_t convert_run(std::string_view bytes, char*& out) const;
 
   /// The encoding whose designation the bytes start with, or null.

@@ -23,6 +23,7 @@ inline progress decode_legacy(std::string_view in, char* out, const code_table& 
   const std::string_view rest = in.substr(most.read);
   if (rest.size() < worth_padding || rest.size() >= 2 * block_size) return most;
   // The end is made up to whole blocks with NULs, which complete no character and give a byte each.
+  static_assert(kernel_slack >= 2 * block_size, "for the NULs, and a vector stored after them");
   std::array<char, 3 * block_size> padded{};
   rest.copy(padded.data(), rest.size());
   const std::size_t size = (rest.size() + 2 * block_size - 1) / block_size * block_size;

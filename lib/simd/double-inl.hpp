@@ -102,19 +102,21 @@ struct double_byte_decoder {
       return entries[codes[at]];
     };
     const auto quad = [&](std::size_t at) {
-      return codes[at] > 0xFF ? table.read_longer(form::gb18030, sheet.bytes(at)).utf8 : unassigned;
+      const bool starts_with_lead = codes[at] >= pair_row_size;
+      return starts_with_lead ? table.read_longer(form::gb18030, sheet.bytes(at)).utf8 : unassigned;
     };
+    const std::size_t surely_inside = count - std::min<std::size_t>(count, 2);  // the batch
     for (std::size_t at = 0; (at = sheet.set_plain(at, count, usual)) < count;) {
       const code_table::match found = table.read(sheet.bytes(at));
-      if (!sheet.set_any(at, found.utf8, found.size)) {
+      if (!sheet.set_any(at, found.utf8, found.size > 1)) {
         done = {sheet.cut(at), false, false, false};
         break;
       }
       done.read = std::max(done.read, sheet.position(at) + found.size);
       done.met_long = true;
       at += found.size > 2 ? 2 : 1;
-      // Whole languages are written in four-byte forms. The last may reach past the batch.
-      if (table.form() == form::gb18030 && count > 2) at = sheet.set_plain<2>(at, count - 2, quad);
+      // Whole languages are written in four-byte forms, each of which is listed as two pairs.
+      if (table.form() == form::gb18030) at = sheet.set_plain<2>(at, surely_inside, quad);
     }
     out = sheet.store(out);
     return done;

@@ -95,7 +95,7 @@ struct legacy_encoder {
   HWY_INLINE batch_result dense(const std::uint8_t* bytes, std::size_t blocks, char*& out) const {
     unpacked text;
     unpack_utf8<false>(bytes, blocks, text);
-    const std::size_t stored = store_units(text, out);
+    const std::size_t stored = store_entries(text.units.data(), text.count, out, table.bmp());
     if (stored == text.count && text.read >= blocks * block_size) {
       return {text.read, true, is_dense((text.read - text.count) / 2, text.read), false};
     }
@@ -115,29 +115,18 @@ struct legacy_encoder {
     const std::size_t count = sheet.list(framer);
     batch_result done{character_end(bytes, sheet.size()), true, is_dense(count, sheet.size()),
                       false};
-    const auto usual = [&units, bmp = table.bmp()](std::size_t at) { return bmp(units[at]); };
+    const auto usual = [&units, bmp = table.bmp()](std::size_t at) { return bmp[units[at]]; };
     for (std::size_t at = 0; (at = sheet.set_plain(at, count, usual)) < count; ++at) {
       done.met_long = true;
       const entry found =
           is_surrogate(units[at]) ? table.encode(read_utf8(sheet.bytes(at)).code) : usual(at);
-      if (!sheet.set_any(at, found, 2)) {
+      if (!sheet.set_any(at, found, /*has_second_byte=*/true)) {
         done = {sheet.cut(at), false, false, false};
         break;
       }
     }
     out = sheet.store(out);
     return done;
-  }
-
-  /// Stores the entries of the units, and returns how many of them were plain.
-  HWY_INLINE std::size_t store_units(const unpacked& text, char*& out) const {
-    const code_table::bmp_encoder usual = table.bmp();
-    const std::size_t count = text.count;
-#pragma GCC unroll 8
-    for (std::size_t at = 0; at < count; ++at) {
-      if (!store_plain(usual(text.units[at]), out)) return at;
-    }
-    return count;
   }
 };
 

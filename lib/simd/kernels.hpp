@@ -18,8 +18,8 @@ namespace autoconv::detail {
 /// A converting kernel may write this far past the end of its output.
 inline constexpr std::size_t kernel_slack = 128;
 
-/// A converting kernel stops at a character boundary: at anything unusual, or near the end of its
-/// input. Scalar code goes on from there, so every tier finds the same faults.
+/// A converting kernel stops at a character boundary: at what its table lacks, at a fault, or near
+/// the end of its input. Scalar code goes on from there, so every tier finds the same faults.
 struct progress {
   std::size_t read = 0;
   std::size_t written = 0;

@@ -98,9 +98,9 @@ HWY_INLINE bool store_plain(entry packed, char*& out) {
 }
 
 /// Stores the entries for `count` codes, and returns how many of them were plain.
-template <class Code>
+template <class Code, class Table>
 HWY_INLINE std::size_t store_entries(const Code* codes, std::size_t count, char*& out,
-                                     const entry* table) {
+                                     Table table) {
 #pragma GCC unroll 8
   for (std::size_t at = 0; at < count; ++at) {
     if (!store_plain(table[codes[at]], out)) return at;

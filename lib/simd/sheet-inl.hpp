@@ -76,14 +76,14 @@ class entry_sheet {
     return index;
   }
 
-  /// Sets any entry that has output, for a character of `size` bytes. Returns false if it cannot.
-  bool set_any(std::size_t index, entry found, std::size_t size) {
+  /// Sets any entry that has output. Returns false if it cannot.
+  bool set_any(std::size_t index, entry found, bool has_second_byte) {
     if (is_plain(found)) {
       entries_[places_[index]] = found;
       return true;
     }
     // Four bytes take the place of the character's second byte too.
-    if (found <= ask_icu || size == 1) return false;
+    if (found <= ask_icu || !has_second_byte) return false;
     entries_[places_[index]] = 3U << 24 | (found & 0xFFFFFF);
     entries_[places_[index] + 1] = 1U << 24 | found >> 24;
     return true;

@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <random>
 #include <set>
@@ -69,6 +70,22 @@ std::vector<std::string> sentences(const std::string& kind, const char* label) {
       lines.push_back(bytes);
   }
   if (lines.empty()) throw std::runtime_error("no text for " + kind);
+  return lines;
+}
+
+/// Lines of words in random order. The detector would remember sentences that came again.
+std::vector<std::string> fresh_lines(const std::string& language, const char* label) {
+  std::vector<std::string> words;
+  for (const std::string& line : sentences(language, label)) {
+    std::istringstream stream(line);
+    words.insert(words.end(), std::istream_iterator<std::string>(stream), {});
+  }
+  std::mt19937 random(1);
+  std::vector<std::string> lines(200'000);
+  for (std::string& line : lines) {
+    while (line.size() < 64) line += words[random() % words.size()] + ' ';
+    line.back() = '\n';
+  }
   return lines;
 }
 
@@ -329,7 +346,7 @@ void add_resisting() {
   const auto edited = [](const std::string& language, const char* label,
                          void (*edit)(std::string&)) {
     return [=] {
-      std::vector<std::string> lines = sentences(language, label);
+      std::vector<std::string> lines = fresh_lines(language, label);
       std::for_each(lines.begin(), lines.end(), edit);
       return shuffled(lines);
     };
@@ -348,7 +365,7 @@ void add_resisting() {
   }
   for (const auto& pair : {std::pair{"zh-Hans", "GB18030"}, {"ru", "CP1251"}, {"cs", "CP1250"}}) {
     add_input(std::string("lines of UTF-8 and ") + pair.second, [=] {
-      std::vector<std::string> lines = sentences(pair.first, pair.second);
+      std::vector<std::string> lines = fresh_lines(pair.first, pair.second);
       for (std::string& line : lines) line += autoconv::convert(line, encoding(pair.second));
       return shuffled(lines);
     });

@@ -50,6 +50,7 @@ TEST_CASE("UTF-16 whose first bytes look like a short line") {
 
 TEST_CASE("short UTF-16 with a rare character, or cut short") {
   CHECK(detect(in("UTF-16LE", "朱镕基总理")).encoding == encoding("UTF-16LE"));
+  CHECK(detect(in("UTF-16LE", "ドレスの素敵な").substr(0, 13)).encoding == encoding("UTF-16LE"));
   CHECK(detect(in("UTF-16BE", texts::chinese).substr(0, 31)).encoding == encoding("UTF-16BE"));
 }
 

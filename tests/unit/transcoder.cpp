@@ -83,6 +83,13 @@ TEST_CASE("the result depends on neither the chunks nor the tier") {
   }
 }
 
+TEST_CASE("short lines that come again are read as they were the first time") {
+  const std::string legacy = texts::in("GBK", texts::repeat(texts::chinese, 3) + "学习\n");
+  const std::string text = texts::repeat(texts::chinese, 3) + "学习\n";
+  const std::string utf8 = texts::chinese + "中文\n";
+  CHECK(to_utf8(texts::repeat(legacy + utf8, 200)) == texts::repeat(text + utf8, 200));
+}
+
 TEST_CASE("decided text comes out at once") {
   for (const texts::sample& one : texts::samples) {
     CAPTURE(std::string(one.encoding));
