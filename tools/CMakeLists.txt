@@ -15,7 +15,8 @@ endif()
 
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 add_executable(autoconv-train EXCLUDE_FROM_ALL
-  train/characters.cpp train/language_model.cpp train/main.cpp "${lib}/detect/words.cpp")
+  train/characters.cpp train/language_model.cpp train/main.cpp train/packing.cpp
+  "${lib}/detect/words.cpp")
 autoconv_configure(autoconv-train)
 target_include_directories(autoconv-train PRIVATE "${lib}")
 target_link_libraries(autoconv-train PRIVATE ICU::i18n ICU::uc)

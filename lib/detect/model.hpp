@@ -63,6 +63,7 @@ struct alignas(64) model_header {
   std::uint32_t home_buckets;
   std::uint32_t bucket_count;
   std::uint32_t row_count;
+  gram_shifts shifts;
   std::array<std::uint16_t, 0x10000 / characters_per_block> block_of;
 };
 
@@ -107,7 +108,8 @@ inline model embedded_model() {
   const auto* buckets = reinterpret_cast<const gram_bucket*>(header + 1);
   const auto* rows = reinterpret_cast<const gram_row*>(buckets + header->bucket_count);
   const auto* blocks = reinterpret_cast<const character_block*>(rows + header->row_count);
-  return {{buckets, header->home_buckets, rows}, {header->block_of.data(), blocks}};
+  return {{buckets, header->home_buckets, header->shifts.data(), rows},
+          {header->block_of.data(), blocks}};
 }
 
 }  // namespace autoconv::detail

@@ -20,10 +20,11 @@ HWY_INLINE std::uint64_t matching_slots(const gram_bucket& bucket, std::uint16_t
   return bits;
 }
 
-inline constexpr std::size_t most_gram_values = 512;
+inline constexpr std::size_t most_grams = most_gram_symbols * 4;
+inline constexpr std::size_t most_gram_values = (most_grams + 1) * gram_bucket::slots;
 
-HWY_NOINLINE inline void sum_values(const gram_table table, std::span<const std::uint16_t> values,
-                                    gram_sums& sums) {
+HWY_INLINE void sum_values(const gram_table& table, std::span<const std::uint16_t> values,
+                           gram_sums& sums) {
   std::array<std::uint16_t, most_gram_values> rows;
   std::array<std::uint16_t, most_gram_values> singles;
   std::size_t row_count = 0;
@@ -34,7 +35,7 @@ HWY_NOINLINE inline void sum_values(const gram_table table, std::span<const std:
   const hn::CappedTag<std::int16_t, gram_lanes> d;
   const hn::Rebind<std::int8_t, decltype(d)> narrow;
   for (std::size_t at = 0; at < gram_lanes; at += hn::Lanes(d)) {
-    auto total = hn::LoadU(d, &sums[at]);
+    auto total = hn::Zero(d);
     for (const std::uint16_t value : std::span(rows.data(), row_count)) {
       total = hn::Add(total, hn::PromoteTo(d, hn::LoadU(narrow, &table.rows[value >> 1][at])));
     }
@@ -50,79 +51,40 @@ HWY_NOINLINE inline void sum_values(const gram_table table, std::span<const std:
   }
 }
 
-/// Lists the values of the slots that are found, and sums them in one go. Neither step has a branch
-/// on what was found, which could not be predicted.
-class gram_adder {
- public:
-  HWY_INLINE gram_adder(const gram_table& table, gram_sums& sums) : table_(table), sums_(sums) {
-    sums = {};
-  }
-
-  /// Looks an n-gram up if it is `wanted`, and returns whether it is there.
-  HWY_INLINE bool add(gram_place place, bool wanted) {
-    constexpr int slots = gram_bucket::slots;
-    bool found = false;
-    for (const gram_bucket* bucket = table_.buckets + place.bucket;; ++bucket) {
-      const std::uint64_t matches = matching_slots(*bucket, place.check) & -std::uint64_t{wanted};
-      const int first = std::countr_zero(matches | 1U << slots);
-      const int size = std::countr_one(matches >> first);
-      // The list grows downwards, so that a copy of a fixed size stays within the bucket.
-      std::memcpy(&values_[start_ - slots],
-                  reinterpret_cast<const char*>(bucket) + 2 * (first + size), 2 * slots);
-      start_ -= size;
-      found |= size != 0;
-      const int last_taken = bucket->checks.back() & -int{wanted};
-      if ((last_taken & -int{first + size == slots}) == 0) return found;
-      make_room();
-    }
-  }
-
-  /// For the n-grams that end in one more symbol.
-  HWY_INLINE void make_room() {
-    if (HWY_UNLIKELY(start_ < 4 * gram_bucket::slots)) flush();
-  }
-
-  HWY_INLINE void flush() {
-    sum_values(table_, std::span(values_).subspan(std::exchange(start_, most_gram_values)), sums_);
-  }
-
- private:
-  gram_table table_;
-  gram_sums& sums_;
-  std::array<std::uint16_t, most_gram_values> values_;
-  std::size_t start_ = most_gram_values;
-};
-
-template <unsigned Order>
-HWY_INLINE void sum_grams_up_to(const gram_table& table, std::span<const char16_t> symbols,
-                                gram_sums& sums) {
-  // The table is larger than the near caches, so all the buckets are asked for first.
-  std::array<std::array<gram_place, Order>, most_gram_symbols> places;
+/// Each step is a loop over a flat list, with no branch on what was found. The table is larger than
+/// the near caches, so all the buckets are asked for first.
+inline void sum_grams(const gram_table& model, std::span<const char16_t> symbols, unsigned order,
+                      gram_sums& sums) {
+  const gram_table table = model;
+  std::array<gram_key, most_grams + 4> keys;
+  std::size_t count = 0;
   gram_key window = 0;
   for (std::size_t at = 0; at < symbols.size(); ++at) {
     window = window << 16 | symbols[at];
-#pragma GCC unroll 4
-    for (unsigned size = 0; size < Order; ++size) {
-      places[at][size] = place_of(last_symbols(window, size + 1), table.home_buckets);
-      __builtin_prefetch(table.buckets + places[at][size].bucket);
-    }
+    for (unsigned size = 0; size < 4; ++size) keys[count + size] = last_symbols(window, size + 1);
+    count += std::min<std::size_t>(at + 1, order);
   }
-  gram_adder adder(table, sums);
-  unsigned matched = 0;  // an n-gram is only there if its prefix and its suffix are
-  for (std::size_t at = 0; at < symbols.size(); ++at) {
-    const unsigned prefix = std::exchange(matched, 0);
-    adder.make_room();
-#pragma GCC unroll 4
-    for (unsigned size = 0; size < Order; ++size) {
-      matched += adder.add(places[at][size], std::min(matched, prefix) == size);
-    }
-  }
-  adder.flush();
-}
 
-inline void sum_grams(const gram_table& table, std::span<const char16_t> symbols, unsigned order,
-                      gram_sums& sums) {
-  order == 4 ? sum_grams_up_to<4>(table, symbols, sums) : sum_grams_up_to<3>(table, symbols, sums);
+  std::array<const gram_bucket*, most_grams> buckets;
+  std::array<std::uint16_t, most_grams> checks;
+  for (std::size_t at = 0; at < count; ++at) {
+    const gram_hash hash = hash_of(keys[at], table.home_buckets);
+    buckets[at] = table.bucket_of(hash);
+    checks[at] = hash.check;
+    __builtin_prefetch(buckets[at]);
+  }
+
+  // The list grows downwards, so that a copy of a fixed size stays within the bucket.
+  std::array<std::uint16_t, most_gram_values> values;
+  std::uint16_t* start = values.data() + values.size();
+  for (std::size_t at = 0; at < count; ++at) {
+    const auto slots = static_cast<std::uint32_t>(matching_slots(*buckets[at], checks[at]));
+    const char* const ending_at_last =
+        reinterpret_cast<const char*>(buckets[at]) + 2 * std::bit_width(slots | 1);
+    std::memcpy(start - gram_bucket::slots, ending_at_last, sizeof(gram_bucket::values));
+    start -= std::popcount(slots);
+  }
+  sum_values(table, {start, values.data() + values.size()}, sums);
 }
 
 }  // namespace autoconv::detail::HWY_NAMESPACE

@@ -101,7 +101,7 @@ struct kernels {
   progress (*encode_wide)(std::string_view in, char* out, wide_layout layout, bool bmp_only);
 
   /// Sets `sums` to the total, for each lane, of every n-gram of `symbols` up to `order`, which is
-  /// 3 or 4.
+  /// 4 at most. There are no more than `most_gram_symbols`.
   void (*sum_grams)(const gram_table& table, std::span<const char16_t> symbols, unsigned order,
                     gram_sums& sums);
 };

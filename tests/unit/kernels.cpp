@@ -53,32 +53,18 @@ void add_value(const gram_table& table, std::uint16_t value, gram_sums& sums) {
   }
 }
 
-bool add_slowly(const gram_table& table, gram_key key, gram_sums& sums) {
-  const gram_place place = place_of(key, table.home_buckets);
-  bool found = false;
-  for (const gram_bucket* bucket = table.buckets + place.bucket;; ++bucket) {
-    for (std::size_t slot = 0; slot < gram_bucket::slots; ++slot) {
-      const bool run_ended = slot > 0 && bucket->checks[slot - 1] == place.check;
-      if (bucket->checks[slot] == place.check) {
-        add_value(table, bucket->values[slot], sums);
-        found = true;
-      } else if (bucket->checks[slot] == 0 || run_ended) {
-        return found;
-      }
-    }
-  }
-}
-
 gram_sums sum_slowly(const gram_table& table, std::span<const char16_t> symbols, unsigned order) {
   gram_sums sums{};
   gram_key window = 0;
-  unsigned matched = 0;
-  for (const char16_t symbol : symbols) {
-    window = window << 16 | symbol;
-    const unsigned longest = std::min(matched + 1, order);
-    matched = 0;
-    while (matched < longest && add_slowly(table, last_symbols(window, matched + 1), sums))
-      ++matched;
+  for (unsigned count = 1; count <= symbols.size(); ++count) {
+    window = window << 16 | symbols[count - 1];
+    for (unsigned size = 1; size <= std::min(count, order); ++size) {
+      const gram_hash hash = hash_of(last_symbols(window, size), table.home_buckets);
+      const gram_bucket& bucket = *table.bucket_of(hash);
+      for (std::size_t slot = 0; slot < gram_bucket::slots; ++slot) {
+        if (bucket.checks[slot] == hash.check) add_value(table, bucket.values[slot], sums);
+      }
+    }
   }
   return sums;
 }
@@ -100,7 +86,7 @@ TEST_CASE("the watch passes no disputed byte, and no line that may be UTF-8") {
 TEST_CASE("the sums of n-grams are those of the table") {
   const model known = embedded_model();
   for (const texts::sample& sample : texts::samples) {
-    // All the letters as one word, which is long enough to be summed in parts.
+    // All the letters as one word, as long as a word can be.
     std::u32string letters;
     for (std::string_view rest = sample.text; !rest.empty();
          rest.remove_prefix(read_utf8(rest).size)) {
