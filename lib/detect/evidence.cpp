@@ -59,6 +59,8 @@ encoding_set below(const candidate_costs& costs, encoding_set among, int limit) 
 
 /// Not for an empty set.
 std::size_t cheapest(const candidate_costs& costs, encoding_set among) {
+  if (among == all_candidates)
+    return first_of(below(costs, among, lowest(costs) + 1));  // in vectors
   int best = INT32_MAX;
   for_each_in(among, [&](std::size_t one) {
     best = std::min(best, costs[one] * 64 + static_cast<int>(one));

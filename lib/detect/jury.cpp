@@ -54,10 +54,21 @@ evidence& jury::heard() {
   return *heard_;
 }
 
+int jury::rehearse(std::string_view text, bool cut) {
+  rehearsed_.emplace(known_, known_.allowed() & all_candidates).add_disputed(text, cut);
+  const std::string_view word = trim(text);
+  if (!cut && std::none_of(word.begin(), word.end(), is_separator)) rehearsed_word_ = word;
+  return rehearsed_->best_cost();
+}
+
 void jury::hear(std::string_view text, bool cut, std::uint64_t offset) {
-  const std::size_t scored = heard().scored_tokens();
+  const std::size_t scored = heard_ ? heard_->scored_tokens() : 0;
   const high_byte_set open = open_bytes_;
-  heard_->add(text, cut);
+  if (!heard_ && credited_ == nullptr && !utf8_lines_ && !cut && text == rehearsed_word_) {
+    heard_ = rehearsed_;
+  } else {
+    heard().add(text, cut);
+  }
   open_bytes_.add_high(text);
   if (heard_->scored_tokens() == scored && open.bits == open_bytes_.bits) return;
   ranks_settled_ = false;

@@ -21,6 +21,9 @@ class jury {
   [[nodiscard]] const priors& known() const { return known_; }
   [[nodiscard]] double threshold() const { return threshold_; }
 
+  /// The cost of the best reading of the disputed tokens, which do not count as heard. The work is
+  /// kept if that is one word, which is likely to be heard next.
+  int rehearse(std::string_view text, bool cut);
   /// Adds a stretch of text. If `cut`, its last token goes on.
   void hear(std::string_view text, bool cut, std::uint64_t offset);
   /// Forgets what was heard, which turned out to be a matter apart.
@@ -67,6 +70,8 @@ class jury {
   int credit_ = 0;
   bool utf8_lines_ = false;
 
+  std::optional<evidence> rehearsed_;
+  std::string rehearsed_word_;
   std::optional<evidence> heard_;
   high_byte_set open_bytes_;       ///< Heard since the last choice.
   std::optional<ranking> ranked_;  ///< Of the open bytes, while nothing has changed.

@@ -91,7 +91,8 @@ using lane_costs = std::array<std::int16_t, lane_count>;
 
 constexpr std::int16_t narrow(int cost) { return static_cast<std::int16_t>(cost); }
 
-constexpr int lowest(const lane_costs& costs) {
+template <std::size_t Count>
+constexpr int lowest(const std::array<std::int16_t, Count>& costs) {
   std::int16_t best = INT16_MAX;
   for (const std::int16_t cost : costs) best = std::min(best, cost);
   return best;

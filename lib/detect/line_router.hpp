@@ -35,6 +35,7 @@ class line_router {
   void advance(const context& now);
 
   [[nodiscard]] const detail::jury& jury() const { return jury_; }
+  [[nodiscard]] detail::jury& jury() { return jury_; }
   [[nodiscard]] bool has_utf8() const { return has_utf8_; }
   /// Whether nothing is held or waiting.
   [[nodiscard]] bool is_idle(std::uint64_t end) const { return held_.empty() && cursor_ == end; }

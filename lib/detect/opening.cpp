@@ -156,10 +156,8 @@ int separator_cost(std::string_view text) {
              : cost;
 }
 
-int cost_as_bytes(std::string_view text, bool last, const priors& known) {
-  evidence weighed(known, known.allowed() & all_candidates);
-  weighed.add_disputed(text, !last);
-  int cost = weighed.best_cost();
+int cost_as_bytes(std::string_view text, bool last, jury& bytes) {
+  int cost = bytes.rehearse(text, !last);
   while (!text.empty()) {
     const std::string_view token(text.begin(),
                                  std::find_if(text.begin(), text.end(), is_separator));
@@ -176,7 +174,8 @@ int cost_as_bytes(std::string_view text, bool last, const priors& known) {
   return cost;
 }
 
-opening test_fully(std::string_view head, bool last, opening found, const priors& known) {
+opening test_fully(std::string_view head, bool last, opening found, jury& bytes) {
+  const priors& known = bytes.known();
   struct choice {
     int cost;
     const encoding_row* row;
@@ -191,7 +190,7 @@ opening test_fully(std::string_view head, bool last, opening found, const priors
     const int as_data = random_data + random_byte * static_cast<int>(head.size());
     const bool has_candidates = (known.allowed() & all_candidates) != 0;
     choices.push_back(
-        {has_candidates ? std::min(as_data, cost_as_bytes(head, last, known)) : as_data, nullptr});
+        {has_candidates ? std::min(as_data, cost_as_bytes(head, last, bytes)) : as_data, nullptr});
   }
   const bool printable = std::all_of(head.begin(), head.end(), is_printable);
   const bool has_zero = head.find('\0') != std::string_view::npos;
@@ -237,7 +236,8 @@ std::u32string read_wide(std::string_view bytes, const encoding_row& row, bool l
   return text;
 }
 
-std::optional<opening> read_opening(std::string_view head, bool last, const priors& known) {
+std::optional<opening> read_opening(std::string_view head, bool last, jury& bytes) {
+  const priors& known = bytes.known();
   last = last && head.size() < opening_limit;
   head = head.substr(0, opening_limit);
   opening found;
@@ -264,7 +264,7 @@ std::optional<opening> read_opening(std::string_view head, bool last, const prio
     if (quick && found.marked == nullptr) return opening{.wide = *quick};
   }
   if (!last && head.size() < opening_limit) return std::nullopt;
-  return test_fully(head, last, found, known);
+  return test_fully(head, last, found, bytes);
 }
 
 }  // namespace autoconv::detail

@@ -68,7 +68,7 @@ using candidate_costs = std::array<std::int16_t, candidate_count>;
 
 inline constexpr auto lowest_usual_costs = [] {
   candidate_costs table{};
-  std::transform(usual_costs.begin(), usual_costs.end(), table.begin(), lowest);
+  std::transform(usual_costs.begin(), usual_costs.end(), table.begin(), lowest<lane_count>);
   return table;
 }();
 

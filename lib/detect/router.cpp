@@ -72,7 +72,7 @@ bool router::open(const run_joiner::target& to, bool last) {
     if (format && !format->empty()) refuse(*format, 0);
     if (!format || !format->empty()) return false;
   }
-  const std::optional<opening> found = read_opening(head, last, known());
+  const std::optional<opening> found = read_opening(head, last, lines_.jury());
   if (!found) return false;
   opening_ = *found;
   runs_.skip(to, opening_.mark_size);
