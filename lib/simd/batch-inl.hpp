@@ -45,7 +45,7 @@ HWY_INLINE progress convert_batches(std::string_view in, char* const begin, cons
     if (!done.whole && !(dense && done.met_long)) break;
     sparse_turns =
         done.met_long ? sparse_turns_for_long : std::max(sparse_turns - 1, done.dense ? 0 : 1);
-    most = 2 * blocks;
+    most = 4 * blocks;
   }
   return {read, static_cast<std::size_t>(out - begin)};
 }

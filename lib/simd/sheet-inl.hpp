@@ -22,7 +22,7 @@ class entry_sheet {
     for (std::uint64_t before = 0; at < most; ++at) {
       prefetch_after(bytes + at * block_size);
       const std::uint64_t high = high_mask(bytes + at * block_size);
-      if (listed == most_listed_blocks) break;
+      if (listed == most_busy_blocks) break;
       busy_[listed] = idle_[at - listed] = static_cast<std::uint8_t>(at);
       listed += (high | std::exchange(before, high >> 63)) != 0 ? 1 : 0;
     }
@@ -100,7 +100,7 @@ class entry_sheet {
   /// Closes the entries up, copies the idle blocks between them, and returns the end.
   HWY_INLINE char* store(char* const begin) const {
     // By how much the output has outgrown the input after each number of busy blocks.
-    std::array<std::ptrdiff_t, most_listed_blocks + 1> growth;
+    std::array<std::ptrdiff_t, most_busy_blocks + 1> growth;
     std::ptrdiff_t grown = growth[0] = 0;
     const std::size_t busy_blocks = busy_blocks_;
     const hn::RebindToUnsigned<decltype(d32)> d;
@@ -125,6 +125,8 @@ class entry_sheet {
 
  private:
   static constexpr std::size_t most_blocks = 128;
+  static constexpr std::size_t most_busy_blocks =
+      most_listed_blocks / 2;  // leaves the cache to the table
 
   HWY_INLINE static void set_ascii(const std::uint8_t* block, std::uint64_t chosen, entry* out) {
     const hn::RebindToUnsigned<decltype(d32)> d;
@@ -139,9 +141,9 @@ class entry_sheet {
     }
   }
 
-  alignas(block_size) std::array<entry, most_listed_blocks * block_size + 1> entries_;
+  alignas(block_size) std::array<entry, most_busy_blocks * block_size + 1> entries_;
   unit_list places_;  ///< Among the entries, of the listed characters.
-  std::array<std::uint8_t, most_listed_blocks> busy_;
+  std::array<std::uint8_t, most_busy_blocks> busy_;
   std::array<std::uint8_t, most_blocks> idle_;
   const std::uint8_t* bytes_;
   std::size_t blocks_;

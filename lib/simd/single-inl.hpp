@@ -13,7 +13,7 @@ namespace autoconv::detail::HWY_NAMESPACE {
 
 /// Blocks that are decoded in one go. A further block can be read after them.
 struct byte_batch {
-  static constexpr std::size_t most_blocks = 64;
+  static constexpr std::size_t most_blocks = 32;
 
   const std::uint8_t* bytes;
   std::size_t blocks;
@@ -130,7 +130,7 @@ inline progress decode_single(std::string_view in, char* const begin, const entr
   two_byte_table planes;
   bool has_planes = false;
   // Batches start small, so that little is wasted where damage comes often.
-  for (std::size_t most = 2; in.size() - read >= 2 * block_size; most *= 2) {
+  for (std::size_t most = 2; in.size() - read >= 2 * block_size; most *= 4) {
     most = std::min(most, byte_batch::most_blocks);
     const byte_batch work(bytes_of(in) + read, std::min(most, (in.size() - read) / block_size - 1));
     std::size_t done = 0;

@@ -8,8 +8,8 @@ namespace {
 
 // Both stay in the core's own cache. Reading ahead on a second thread gives that up, and is slower.
 struct buffers {
-  alignas(64) std::array<char, std::size_t{1} << 16> in;
-  std::array<char, std::size_t{1} << 18> out;
+  alignas(64) std::array<char, std::size_t{1} << 17> in;
+  std::array<char, std::size_t{1} << 19> out;
 };
 
 }  // namespace
