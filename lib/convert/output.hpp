@@ -60,7 +60,7 @@ class output {
   using storage = char[];
 
   void grow(std::size_t needed) {
-    capacity_ = std::max(needed, 2 * capacity_);
+    capacity_ = std::max(needed, 8 * capacity_);  // pages cost nothing until they are touched
     auto larger = std::make_unique_for_overwrite<storage>(capacity_);
     if (spill_end_ != 0) std::memcpy(larger.get(), spill_.get(), spill_end_);
     spill_ = std::move(larger);

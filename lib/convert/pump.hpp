@@ -55,7 +55,7 @@ class pump {
  private:
   // As much as usually fits without spilling; spilling is only slower, never wrong.
   static std::size_t piece_size(std::size_t room) {
-    constexpr std::size_t smallest = std::size_t{1} << 13;
+    constexpr std::size_t smallest = std::size_t{1} << 14;
     constexpr std::size_t largest = std::size_t{1} << 17;
     if (room == 0) return largest / 4;
     return std::clamp((room - std::min(room, 2 * kernel_slack)) / 3, smallest, largest);

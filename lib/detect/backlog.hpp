@@ -19,6 +19,7 @@ class backlog {
     std::size_t used = 0;
     while (!kept_.empty() && used < chunk.size()) {
       const std::string_view piece = chunk.substr(used, std::max(first_piece, used));
+      make_room(piece.size());
       kept_ += piece;
       used += piece.size();
       const std::uint64_t needed = process();
@@ -49,6 +50,11 @@ class backlog {
 
  private:
   static constexpr std::size_t first_piece = 512;
+
+  /// Each move to a larger block touches fresh pages, so there are few.
+  void make_room(std::size_t more) {
+    if (kept_.size() + more > kept_.capacity()) kept_.reserve(8 * kept_.size() + more);
+  }
 
   [[nodiscard]] std::string_view text() const { return borrowed_.empty() ? kept_ : borrowed_; }
 

@@ -90,16 +90,6 @@ HWY_INLINE void copy_block(const std::uint8_t* block, char* out) {
   }
 }
 
-/// The bytes from `Offset` on. It reads 16 past a vector: shifting saves loads across cache lines.
-template <int Offset>
-HWY_INLINE byte_vector bytes_from(const std::uint8_t* bytes) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::LoadU(d8, bytes + Offset);
-#else
-  return hn::CombineShiftRightBytes<Offset>(d8, hn::LoadU(d8, bytes + 16), hn::LoadU(d8, bytes));
-#endif
-}
-
 /// Looks nibbles up in a table of 16 bytes.
 HWY_INLINE byte_vector look_up(const std::array<std::uint8_t, 16>& table, byte_vector nibbles) {
 #if HWY_TARGET == HWY_SCALAR

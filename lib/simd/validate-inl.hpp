@@ -40,44 +40,81 @@ constexpr std::array<std::uint8_t, 16> rule_table(std::uint16_t pair_rule::*nibb
   return table;
 }
 
+/// The vector that starts 16 bytes before `bytes`. Loading it would slow the reading of memory.
+HWY_INLINE byte_vector slid_back(byte_vector before, [[maybe_unused]] byte_vector bytes) {
+#if HWY_MAX_BYTES >= 64
+  return {_mm512_maskz_alignr_epi64(0xFF, bytes.raw, before.raw, 6)};
+#elif HWY_MAX_BYTES == 32
+  return hn::ConcatLowerUpper(d8, bytes, before);
+#else
+  return before;
+#endif
+}
+
 /// Not zero where a byte does not fit the three before it.
-HWY_INLINE byte_vector utf8_errors(const std::uint8_t* bytes) {
+HWY_INLINE byte_vector utf8_errors(byte_vector before, byte_vector bytes) {
   static constexpr auto first_high = rule_table(&pair_rule::first_high);
   static constexpr auto first_low = rule_table(&pair_rule::first_low);
   static constexpr auto second_high = rule_table(&pair_rule::second_high);
-  const auto previous = bytes_from<15>(bytes - 16);
+  const auto earlier = slid_back(before, bytes);
+  const auto previous = hn::CombineShiftRightBytes<15>(d8, bytes, earlier);
   const auto flagged = hn::And(hn::And(look_up(first_high, high_nibbles(previous)),
                                        look_up(first_low, low_nibbles(previous))),
-                               look_up(second_high, high_nibbles(hn::LoadU(d8, bytes))));
-  const auto third = hn::SaturatedSub(bytes_from<14>(bytes - 16), hn::Set(d8, 0xE0 - 0x80));
-  const auto fourth = hn::SaturatedSub(bytes_from<13>(bytes - 16), hn::Set(d8, 0xF0 - 0x80));
+                               look_up(second_high, high_nibbles(bytes)));
+  const auto third = hn::SaturatedSub(hn::CombineShiftRightBytes<14>(d8, bytes, earlier),
+                                      hn::Set(d8, 0xE0 - 0x80));
+  const auto fourth = hn::SaturatedSub(hn::CombineShiftRightBytes<13>(d8, bytes, earlier),
+                                       hn::Set(d8, 0xF0 - 0x80));
   return hn::Xor(flagged, hn::And(hn::Or(third, fourth), hn::Set(d8, 0x80)));
 }
 
-HWY_INLINE bool block_is_valid(const std::uint8_t* block) {
-  auto errors = hn::Zero(d8);
-#pragma GCC unroll 4
-  for (std::size_t at = 0; at < block_size; at += hn::Lanes(d8)) {
-    errors = hn::Or(errors, utf8_errors(block + at));
+template <bool Copy>
+HWY_INLINE byte_vector load_and_copy(const std::uint8_t* bytes, std::size_t at, char* out) {
+  const auto next = hn::LoadU(d8, bytes + at);
+  if constexpr (Copy) hn::StoreU(next, d8, reinterpret_cast<std::uint8_t*>(out) + at);
+  return next;
+}
+
+/// Goes on from `at` over ASCII, several blocks at a time.
+template <bool Copy>
+HWY_INLINE std::size_t skip_ascii(std::string_view text, std::size_t at, char* out) {
+  constexpr std::size_t stride = 4 * block_size;
+  for (; at + stride <= text.size(); at += stride) {
+    auto all = hn::Zero(d8);
+#pragma GCC unroll 16
+    for (std::size_t lane = 0; lane < stride; lane += hn::Lanes(d8)) {
+      if (lane % block_size == 0) prefetch_after(bytes_of(text) + at + lane);
+      all = hn::Or(all, load_and_copy<Copy>(bytes_of(text), at + lane, out));
+    }
+    if (!hn::AllFalse(di8, signed_below{0}(all))) break;
   }
-  return hn::AllTrue(d8, hn::Eq(errors, hn::Zero(d8)));
+  return at;
 }
 
 template <bool Copy>
 HWY_INLINE std::size_t validate_blocks(std::string_view text, char* out) {
-  if (text.size() < block_size) return 0;
+  // A test for ASCII at every block would be mispredicted in most text that has some.
+  constexpr std::size_t ascii_test_interval = 32 * block_size;
   const std::uint8_t* bytes = bytes_of(text);
-  std::array<std::uint8_t, 2 * block_size> first{};  // gives the first block something before it
-  std::memcpy(&first[block_size], bytes, block_size);
-  if (!block_is_valid(&first[block_size])) return 0;
-  if constexpr (Copy) copy_block(bytes, out);
-  // Going over some of it again lines the loads up with the cache.
-  std::size_t at = block_size - reinterpret_cast<std::uintptr_t>(bytes) % block_size;
-  if (at < 16) at = block_size;
-  for (; at + block_size <= text.size() && block_is_valid(bytes + at); at += block_size) {
+  auto before = hn::Zero(d8);
+  std::size_t at = 0;
+  for (std::size_t next_test = block_size; at + block_size <= text.size();) {
     prefetch_after(bytes + at);
-    if constexpr (Copy) copy_block(bytes + at, out + at);
+    auto errors = hn::Zero(d8);
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d8)) {
+      const auto next = load_and_copy<Copy>(bytes, at + lane, out);
+      errors = hn::Or(errors, utf8_errors(before, next));
+      before = next;
+    }
+    if (!hn::AllTrue(d8, hn::Eq(errors, hn::Zero(d8)))) break;
+    at += block_size;
+    if (HWY_LIKELY(at != next_test)) continue;
+    // `before` then stands for the skipped bytes, as neither ends in an open sequence.
+    if (hn::AllFalse(di8, signed_below{0}(before))) at = skip_ascii<Copy>(text, at, out);
+    next_test = at + ascii_test_interval;
   }
+  if (at == 0) return 0;
   // The last character may go on in the block that was not accepted.
   std::size_t last = at - 1;
   while ((bytes[last] & 0xC0) == 0x80) --last;

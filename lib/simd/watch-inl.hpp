@@ -28,6 +28,16 @@ struct line_opening {
   }
 };
 
+/// The bytes from `Offset` on. It reads 16 past a vector: shifting saves loads across cache lines.
+template <int Offset>
+HWY_INLINE byte_vector bytes_from(const std::uint8_t* bytes) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::LoadU(d8, bytes + Offset);
+#else
+  return hn::CombineShiftRightBytes<Offset>(d8, hn::LoadU(d8, bytes + 16), hn::LoadU(d8, bytes));
+#endif
+}
+
 /// Sets the top bit of the bytes that follow ASCII, and that start four bytes shaped like UTF-8.
 HWY_INLINE byte_vector utf8_openings(const std::uint8_t* bytes) {
   static_assert(watched_bytes == 4);
@@ -52,7 +62,7 @@ HWY_INLINE std::uint64_t suspects_in(const std::uint8_t* block, member_of disput
 #pragma GCC unroll 4
   for (std::size_t at = 0; at < block_size; at += hn::Lanes(d8)) {
     auto suspects = signed_below{0}(utf8_openings(block + at));
-    if constexpr (AnyDisputed) suspects = hn::Or(suspects, disputed(hn::LoadU(d8, block + at)));
+    if constexpr (AnyDisputed) suspects = hn::Or(suspects, disputed(bytes_from<1>(block + at - 1)));
     bits |= bits_of(di8, suspects) << at;
   }
   return bits;

@@ -25,14 +25,17 @@ HWY_INLINE code_vector entries_for(code_vector codes) {
   return hn::IfThenElse(third, three, hn::IfThenElse(second, two, one));
 }
 
+template <bool BigEndian, class D>
+HWY_INLINE hn::Vec<D> load_utf16(D d, const std::uint8_t* bytes) {
+  const auto units = hn::BitCast(d, hn::LoadU(hn::Repartition<std::uint8_t, D>(), bytes));
+  return BigEndian ? hn::Or(hn::ShiftLeft<8>(units), hn::ShiftRight<8>(units)) : units;
+}
+
 template <std::uint32_t Width, bool BigEndian>
 HWY_INLINE code_vector load_units(const std::uint8_t* bytes) {
   if constexpr (Width == 2) {
-    const hn::Rebind<std::uint16_t, decltype(d32)> half;
-    auto units =
-        hn::BitCast(half, hn::LoadU(hn::Repartition<std::uint8_t, decltype(half)>(), bytes));
-    if constexpr (BigEndian) units = hn::Or(hn::ShiftLeft<8>(units), hn::ShiftRight<8>(units));
-    return hn::PromoteTo(d32, units);
+    return hn::PromoteTo(d32,
+                         load_utf16<BigEndian>(hn::Rebind<std::uint16_t, decltype(d32)>(), bytes));
   } else {
     static constexpr std::array<std::uint8_t, 16> reversed{3,  2,  1, 0, 7,  6,  5,  4,
                                                            11, 10, 9, 8, 15, 14, 13, 12};
@@ -50,13 +53,30 @@ HWY_INLINE auto is_unusual(code_vector codes) {
   return hn::Or(surrogate, hn::Ne(hn::ShiftRight<16>(codes), hn::Zero(d32)));
 }
 
+/// UTF-16 below U+0800, as in most alphabets, needs only half as wide a lane.
+template <bool BigEndian>
+HWY_INLINE char* store_short(const std::uint8_t* bytes, char* out) {
+#pragma GCC unroll 2
+  for (std::size_t lane = 0; lane < 2 * hn::Lanes(d32); lane += hn::Lanes(d16)) {
+    const auto units = load_utf16<BigEndian>(d16, bytes + 2 * lane);
+    const auto ascii = hn::Eq(hn::ShiftRight<7>(units), hn::Zero(d16));
+    const auto last = hn::And(hn::ShiftLeft<8>(units), hn::Set(d16, 0x3F00));
+    const auto two = hn::Or(hn::Or(hn::ShiftRight<6>(units), last), hn::Set(d16, 0x80C0));
+    out = store_pairs(hn::IfThenElse(ascii, units, two), ~bits_of(d16, ascii), out);
+  }
+  return out;
+}
+
 /// Stores the units before the first unusual one, and returns how many they are.
 template <std::uint32_t Width>
-HWY_INLINE std::size_t store_usual(code_vector codes, char*& out) {
-  const std::uint64_t unusual = bits_of(d32, is_unusual<Width>(codes));
-  const auto count = static_cast<std::size_t>(std::countr_zero(unusual | 1U << hn::Lanes(d32)));
-  out = store_sized(hn::IfThenElseZero(hn::FirstN(d32, count), entries_for(codes)), out);
-  return count;
+HWY_INLINE std::size_t store_usual(code_vector one, code_vector other, char*& out) {
+  const int count = std::countr_zero(bits_of(d32, is_unusual<Width>(one)) |
+                                     bits_of(d32, is_unusual<Width>(other)) << hn::Lanes(d32));
+  const auto limit = hn::Set(d32, count);
+  out = store_sized(hn::IfThenElseZero(hn::Lt(hn::Iota(d32, 0), limit), entries_for(one)), out);
+  out = store_sized(
+      hn::IfThenElseZero(hn::Lt(hn::Iota(d32, hn::Lanes(d32)), limit), entries_for(other)), out);
+  return static_cast<std::size_t>(count);
 }
 
 template <std::uint32_t Width, bool BigEndian>
@@ -71,8 +91,8 @@ HWY_INLINE progress decode_units(std::string_view in, char* const begin) {
     prefetch_after(bytes_of(in) + read);
     const auto one = load_units<Width, BigEndian>(bytes_of(in) + read);
     const auto other = load_units<Width, BigEndian>(bytes_of(in) + read + stride);
-    const bool ascii =
-        hn::AllTrue(d32, hn::Eq(hn::ShiftRight<7>(hn::Or(one, other)), hn::Zero(d32)));
+    const auto any = hn::Or(one, other);
+    const bool ascii = hn::AllTrue(d32, hn::Eq(hn::ShiftRight<7>(any), hn::Zero(d32)));
     ascii_turns = (ascii_turns + 1) & -std::size_t{ascii};
     if (ascii_turns >= steady_ascii) {
       auto* bytes = reinterpret_cast<std::uint8_t*>(out);
@@ -80,13 +100,14 @@ HWY_INLINE progress decode_units(std::string_view in, char* const begin) {
       hn::StoreU(hn::DemoteTo(narrow, other), narrow, bytes + hn::Lanes(d32));
       out += 2 * hn::Lanes(d32);
       read += 2 * stride;
+    } else if (Width == 2 && hn::AllTrue(d32, hn::Lt(any, hn::Set(d32, 0x800)))) {
+      out = store_short<BigEndian>(bytes_of(in) + read, out);
+      read += 2 * stride;
     } else if (hn::AllFalse(d32, hn::Or(is_unusual<Width>(one), is_unusual<Width>(other)))) {
       out = store_sized(entries_for(other), store_sized(entries_for(one), out));
       read += 2 * stride;
     } else {
-      std::size_t count = store_usual<Width>(one, out);
-      if (count == hn::Lanes(d32)) count += store_usual<Width>(other, out);
-      read += count * Width;
+      read += store_usual<Width>(one, other, out) * Width;
       const sequence next = wide_layout{Width, BigEndian}.read(in.substr(read));
       if (!next.valid()) break;
       out = write_utf8(next.code, out);

@@ -168,21 +168,14 @@ void add_validation() {
 
 void add_converters() {
   using work = std::vector<std::pair<std::string, const char*>>;
-  const work pairs{{"zh-Hans", "GB18030"},
-                   {"zh-Hant", "BIG5-HKSCS"},
-                   {"ja", "CP932"},
-                   {"ja", "EUC-JP"},
-                   {"ko", "CP949"},
-                   {"ru", "CP1251"},
-                   {"de", "CP1252"},
-                   {"th", "CP874"},
-                   {"pages", "GB18030"},
-                   {"zh-Hans and emoji", "GB18030"},
-                   {"ko", "GB18030"},
-                   {"zh-Hans", "UTF-32LE"},
-                   {"zh-Hans", "UTF-16LE"},
-                   {"de", "UTF-16LE"},
-                   {"zh-Hans and emoji", "UTF-16LE"},
+  const work pairs{{"zh-Hans", "GB18030"},  {"zh-Hant", "BIG5-HKSCS"},
+                   {"ja", "CP932"},         {"ja", "EUC-JP"},
+                   {"ko", "CP949"},         {"ru", "CP1251"},
+                   {"de", "CP1252"},        {"th", "CP874"},
+                   {"pages", "GB18030"},    {"zh-Hans and emoji", "GB18030"},
+                   {"ko", "GB18030"},       {"zh-Hans", "UTF-32LE"},
+                   {"zh-Hans", "UTF-16LE"}, {"ru", "UTF-16LE"},
+                   {"de", "UTF-16LE"},      {"zh-Hans and emoji", "UTF-16LE"},
                    {"zh-Hans", "UTF-8"}};
   for (const auto& [language, label] : pairs) {
     add_converter("converter: " + language + " from " + label, prose(language, label), label,

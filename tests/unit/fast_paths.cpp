@@ -153,7 +153,8 @@ TEST_CASE("the Unicode forms agree with ICU") {
   std::mt19937 random(2);
   for (const char* name : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
     for (const std::string& sample :
-         {text, scattered({"é", "中", "я", "文"}, random), scattered({"😀", "中", "ß"}, random)}) {
+         {text, scattered({"é", "中", "я", "文"}, random), scattered({"😀", "中", "ß"}, random),
+          scattered({"é", "я", "\u07FF"}, random)}) {
       const icu::UnicodeString units = icu::UnicodeString::fromUTF8(sample);
       std::string bytes(4 * sample.size() + 4, 0);
       bytes.resize(units.extract(0, units.length(), bytes.data(), bytes.size(), name));

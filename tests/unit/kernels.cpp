@@ -14,9 +14,9 @@ std::string random_lines(std::mt19937& random) {
   const std::vector<std::string> pieces{"\xB0\xA1", "\xD6\xD0", "\xCE\xC4", "é",  "中",  "😀",
                                         "\xE9",     " ",        "\t",       "\n", "\r\n"};
   std::string text = " ";
-  for (const std::size_t size = random() % 900; text.size() < size;) {
-    text +=
-        random() % 20 == 0 ? std::string(random() % 200, 'x') : pieces[random() % pieces.size()];
+  for (const std::size_t size = random() % 3000; text.size() < size;) {
+    text += random() % 20 == 0 ? std::string(random() % 600, random() % 2 == 0 ? 'x' : '\xE4')
+                               : pieces[random() % pieces.size()];
   }
   return text;
 }
