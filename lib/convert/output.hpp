@@ -60,7 +60,8 @@ class output {
   using storage = char[];
 
   void grow(std::size_t needed) {
-    capacity_ = std::max(needed, 8 * capacity_);  // pages cost nothing until they are touched
+    // Each move touches fresh pages, so the first megabytes come in few steps.
+    capacity_ = std::max(needed, (capacity_ < std::size_t{1} << 20 ? 8 : 2) * capacity_);
     auto larger = std::make_unique_for_overwrite<storage>(capacity_);
     if (spill_end_ != 0) std::memcpy(larger.get(), spill_.get(), spill_end_);
     spill_ = std::move(larger);

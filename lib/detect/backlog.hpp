@@ -51,9 +51,10 @@ class backlog {
  private:
   static constexpr std::size_t first_piece = 512;
 
-  /// Each move to a larger block touches fresh pages, so there are few.
+  /// Each move touches fresh pages, so the first megabytes come in few steps.
   void make_room(std::size_t more) {
-    if (kept_.size() + more > kept_.capacity()) kept_.reserve(8 * kept_.size() + more);
+    const std::size_t needed = kept_.size() + more;
+    if (needed > kept_.capacity() && needed < std::size_t{1} << 20) kept_.reserve(8 * needed);
   }
 
   [[nodiscard]] std::string_view text() const { return borrowed_.empty() ? kept_ : borrowed_; }

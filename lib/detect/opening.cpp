@@ -222,6 +222,17 @@ opening test_fully(std::string_view head, bool last, opening found, jury& bytes)
   return found;
 }
 
+/// Nothing if more input is needed to tell.
+std::optional<opening> read_mark(std::string_view head, bool last) {
+  for (const mark& one : marks) {
+    if (!head.empty() && head[0] != one.bytes[0]) continue;
+    if (!last && head.size() < one.bytes.size() && one.bytes.starts_with(head)) return std::nullopt;
+    if (head.starts_with(one.bytes))
+      return opening{.marked = one.row, .mark_size = one.bytes.size()};
+  }
+  return opening{};
+}
+
 }  // namespace
 
 std::u32string read_wide(std::string_view bytes, const encoding_row& row, bool last) {
@@ -240,15 +251,9 @@ std::optional<opening> read_opening(std::string_view head, bool last, jury& byte
   const priors& known = bytes.known();
   last = last && head.size() < opening_limit;
   head = head.substr(0, opening_limit);
-  opening found;
-  for (const mark& one : marks) {
-    if (!head.empty() && head[0] != one.bytes[0]) continue;
-    if (!last && head.size() < one.bytes.size() && one.bytes.starts_with(head)) return std::nullopt;
-    if (!head.starts_with(one.bytes)) continue;
-    found.marked = one.row;
-    found.mark_size = one.bytes.size();
-    break;
-  }
+  const std::optional<opening> marked = read_mark(head, last);
+  if (!marked) return std::nullopt;
+  opening found = *marked;
   const bool wide_mark = found.marked != nullptr && is_wide(found.marked->form);
   if ((found.marked != nullptr && !wide_mark) || (known.allowed() & wide_encodings) == 0) {
     return wide_mark ? opening{} : found;

@@ -135,8 +135,8 @@ TEST_CASE("a long form converts at any place in a block or a batch, and at the e
       // The first batches are of 2, 4 and 8 blocks.
       for (std::size_t before = 0; before < 920 / filler.size(); ++before) {
         const auto join = [&](const auto& spell, const std::string& middle) {
-          return spell("x").substr(0, before % 2 * 4) + texts::repeat(spell(filler), before) +
-                 middle + middle + texts::repeat(spell(filler), before % 3 * 50);
+          return texts::repeat(spell("x"), before % 2) + texts::repeat(spell(filler), before) +
+                 texts::repeat(middle, 2) + texts::repeat(spell(filler), before % 3 * 50);
         };
         const std::string text = join([](const std::string& part) { return part; }, character);
         const std::string bytes =
