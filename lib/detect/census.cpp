@@ -17,10 +17,12 @@ constexpr int points_for_longer = 4;
 constexpr int points_for_malformed = -6;
 constexpr int clear_points = 16;
 
+constexpr bool is_plain_ascii(char c) { return static_cast<signed char>(c) > '\r'; }
+
 /// Passes over ASCII at which a window cannot end.
 std::size_t skip_plain(std::string_view rest, std::size_t at, std::size_t highs) {
   const std::size_t limit = highs < enough_high_bytes ? std::min(rest.size() - 1, enough_bytes) : 0;
-  while (at<limit&& static_cast<signed char>(rest[at])> '\r') ++at;
+  while (at < limit && is_plain_ascii(rest[at])) ++at;
   return at;
 }
 

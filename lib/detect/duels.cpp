@@ -29,7 +29,7 @@ int weigh(const priors& known, const doubtful_line& line, std::size_t rival, std
   // The caller's hints are about the stream, and it has been decided.
   both.favour(utf8_index, nats(encoding_table[utf8_index].prior) - known.bonus(utf8_index));
   both.favour(rival, nats(encoding_table[rival].prior) - known.bonus(rival) + switch_cost(line));
-  both.add_until_decided(line.text, line.cut);
+  both.add_disputed(line.text, line.cut, /*until_decided=*/true);
   if (std::has_single_bit(both.live())) {
     return both.live() == set_of(utf8_index) ? line_duels::outright : -line_duels::outright;
   }
@@ -43,6 +43,7 @@ int line_duels::margin(const priors& known, const doubtful_line& line, std::size
                        std::size_t lane) {
   if (++weighed_ < lines_worth_remembering) return weigh(known, line, rival, lane);
   recent_.resize(remembered_lines);
+  static_assert(sizeof(std::size_t) >= 8, "the key stands for the line, and must not collide");
   std::size_t key = std::hash<std::string_view>()(line.text);
   boost::hash_combine(key, std::tuple(line.cut, rival, lane, switch_cost(line)));
   remembered& slot = recent_[key % remembered_lines];

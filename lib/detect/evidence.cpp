@@ -174,16 +174,10 @@ void evidence::add(std::string_view text, bool cut) {
   });
 }
 
-void evidence::add_disputed(std::string_view text, bool cut) {
+void evidence::add_disputed(std::string_view text, bool cut, bool until_decided) {
   for_each_token(text, [&](std::size_t start, std::size_t end, bool high) {
-    if (high) add_token(text.substr(start, end - start), cut && end == text.size());
-  });
-}
-
-void evidence::add_until_decided(std::string_view text, bool cut) {
-  for_each_token(text, [&](std::size_t start, std::size_t end, bool high) {
-    if (high && !std::has_single_bit(live_))
-      add_token(text.substr(start, end - start), cut && end == text.size());
+    if (!high || (until_decided && std::has_single_bit(live_))) return;
+    add_token(text.substr(start, end - start), cut && end == text.size());
   });
 }
 

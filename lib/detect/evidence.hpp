@@ -27,9 +27,8 @@ class evidence {
   /// language. If `cut`, the last token goes on after `text`.
   void add(std::string_view text, bool cut = false);
   /// The same with no sample, for a caller that knows the language or has no time.
-  void add_disputed(std::string_view text, bool cut = false);
-  /// The same again, but only while there is more than one candidate.
-  void add_until_decided(std::string_view text, bool cut);
+  /// If `until_decided`, it stops once a single candidate is left.
+  void add_disputed(std::string_view text, bool cut = false, bool until_decided = false);
 
   void favour(std::size_t candidate, int bonus);
   /// The set must share a candidate with `live`.

@@ -57,14 +57,16 @@ evidence& jury::heard() {
 int jury::rehearse(std::string_view text, bool cut) {
   rehearsed_.emplace(known_, known_.allowed() & all_candidates).add_disputed(text, cut);
   const std::string_view word = trim(text);
-  if (!cut && std::none_of(word.begin(), word.end(), is_separator)) rehearsed_word_ = word;
+  const bool is_word = !cut && std::none_of(word.begin(), word.end(), is_separator);
+  rehearsed_word_ = is_word ? word : "";
   return rehearsed_->best_cost();
 }
 
 void jury::hear(std::string_view text, bool cut, std::uint64_t offset) {
   const std::size_t scored = heard_ ? heard_->scored_tokens() : 0;
   const high_byte_set open = open_bytes_;
-  if (!heard_ && credited_ == nullptr && !utf8_lines_ && !cut && text == rehearsed_word_) {
+  const bool unswayed = !heard_ && credited_ == nullptr && !utf8_lines_;
+  if (unswayed && rehearsed_ && !cut && text == rehearsed_word_) {
     heard_ = rehearsed_;
   } else {
     heard().add(text, cut);

@@ -40,6 +40,7 @@ constexpr int most_per_ascii_byte = nats(4.1);
 
 // The quick test compares a running cost as UTF-16 with what such bytes cost as bytes.
 constexpr int doubtful = nats(6);
+constexpr int rare_alone = nats(2);  // "O" and a line feed are 伊, which starts many names
 constexpr int hopeless = nats(18);
 constexpr int hopeless_for_legacy = nats(24);
 constexpr int hopeless_at_end = nats(12);  // no later text can make up for it
@@ -106,8 +107,8 @@ class quick_test {
 // A short first line on a live pipe must not wait for the next.
 bool ends_plain_line(std::string_view text, int balance) {
   // A line feed that starts a unit may be half of a common character; one that ends it was counted.
-  return text.back() == '\n' && balance > (text.size() % 2 == 1 ? doubtful : 0) &&
-         valid_utf8_prefix(text) == text.size();
+  const int needed = text.size() % 2 == 1 ? doubtful : text.size() == 2 ? rare_alone : 0;
+  return text.back() == '\n' && balance > needed && valid_utf8_prefix(text) == text.size();
 }
 
 /// Null for bytes; nothing if it takes the full test.
@@ -156,8 +157,8 @@ int separator_cost(std::string_view text) {
              : cost;
 }
 
-int cost_as_bytes(std::string_view text, bool last, jury& bytes) {
-  int cost = bytes.rehearse(text, !last);
+int cost_as_bytes(std::string_view text, bool last, jury& byte_jury) {
+  int cost = byte_jury.rehearse(text, !last);
   while (!text.empty()) {
     const std::string_view token(text.begin(),
                                  std::find_if(text.begin(), text.end(), is_separator));
@@ -174,8 +175,8 @@ int cost_as_bytes(std::string_view text, bool last, jury& bytes) {
   return cost;
 }
 
-opening test_fully(std::string_view head, bool last, opening found, jury& bytes) {
-  const priors& known = bytes.known();
+opening test_fully(std::string_view head, bool last, opening found, jury& byte_jury) {
+  const priors& known = byte_jury.known();
   struct choice {
     int cost;
     const encoding_row* row;
@@ -190,7 +191,8 @@ opening test_fully(std::string_view head, bool last, opening found, jury& bytes)
     const int as_data = random_data + random_byte * static_cast<int>(head.size());
     const bool has_candidates = (known.allowed() & all_candidates) != 0;
     choices.push_back(
-        {has_candidates ? std::min(as_data, cost_as_bytes(head, last, bytes)) : as_data, nullptr});
+        {has_candidates ? std::min(as_data, cost_as_bytes(head, last, byte_jury)) : as_data,
+         nullptr});
   }
   const bool printable = std::all_of(head.begin(), head.end(), is_printable);
   const bool has_zero = head.find('\0') != std::string_view::npos;
@@ -247,8 +249,8 @@ std::u32string read_wide(std::string_view bytes, const encoding_row& row, bool l
   return text;
 }
 
-std::optional<opening> read_opening(std::string_view head, bool last, jury& bytes) {
-  const priors& known = bytes.known();
+std::optional<opening> read_opening(std::string_view head, bool last, jury& byte_jury) {
+  const priors& known = byte_jury.known();
   last = last && head.size() < opening_limit;
   head = head.substr(0, opening_limit);
   const std::optional<opening> marked = read_mark(head, last);
@@ -269,7 +271,7 @@ std::optional<opening> read_opening(std::string_view head, bool last, jury& byte
     if (quick && found.marked == nullptr) return opening{.wide = *quick};
   }
   if (!last && head.size() < opening_limit) return std::nullopt;
-  return test_fully(head, last, found, bytes);
+  return test_fully(head, last, found, byte_jury);
 }
 
 }  // namespace autoconv::detail

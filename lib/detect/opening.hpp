@@ -27,9 +27,8 @@ struct opening {
 /// No more is read than this. Ordinary text is told from wide text within a few bytes.
 inline constexpr std::size_t opening_limit = 128;
 
-/// Nothing if more input is needed to tell. More input never changes an answer. `bytes` weighs the
-/// text as bytes.
-std::optional<opening> read_opening(std::string_view head, bool last, jury& bytes);
+/// Nothing if more input is needed to tell. More input never changes an answer.
+std::optional<opening> read_opening(std::string_view head, bool last, jury& byte_jury);
 
 /// The characters of wide text, as far as they can be scored at once.
 std::u32string read_wide(std::string_view bytes, const encoding_row& row, bool last);

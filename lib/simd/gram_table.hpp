@@ -54,6 +54,7 @@ constexpr gram_hash hash_of(gram_key key, std::uint32_t home_buckets) {
           static_cast<std::uint16_t>(hash >> 20)};
 }
 
+/// Keys are not stored, so about one absent n-gram in 5,000 is taken for another.
 struct gram_table {
   const gram_bucket* buckets;
   std::uint32_t home_buckets;

@@ -90,7 +90,8 @@ struct kernels {
   /// The position of the first byte that needs a closer look, or the size. The text starts with a
   /// byte that does not.
   std::size_t (*watch)(std::string_view text, line_watch& state);
-  /// The size of a valid prefix, which is also copied to `out` unless that is null.
+  /// The size of a valid prefix, which is also copied to `out` unless that is null. It may write as
+  /// many bytes as the text has.
   std::size_t (*skip_valid_utf8)(std::string_view text, char* out);
 
   progress (*decode_legacy)(std::string_view in, char* out, const code_table& table);

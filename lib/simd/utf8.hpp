@@ -9,7 +9,7 @@
 namespace autoconv::detail {
 
 /// The size of the longest prefix that is whole, valid characters. It is also copied to `out`
-/// unless that is null.
+/// unless that is null; `out` has room for the whole text.
 inline std::size_t valid_utf8_prefix(std::string_view text, char* out = nullptr) {
   const std::size_t skipped = tier().skip_valid_utf8(text, out);
   std::size_t at = skipped;

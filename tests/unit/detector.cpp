@@ -46,6 +46,7 @@ TEST_CASE("byte order marks") {
 
 TEST_CASE("UTF-16 whose first bytes look like a short line") {
   CHECK(name_of(in("UTF-16LE", "据《" + texts::chinese)) == "UTF-16LE");
+  CHECK(name_of(in("UTF-16BE", "伊朗" + texts::chinese)) == "UTF-16BE");  // "O" and a line feed
 }
 
 TEST_CASE("short UTF-16 with a rare character, or cut short") {

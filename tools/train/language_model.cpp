@@ -110,7 +110,7 @@ void language_model::estimate() {
     one.worth = static_cast<float>(importance(key) * one.discounted / total *
                                    std::log(one.probability / backed_off));
   }
-  // An n-gram can only be looked up if its prefix and suffix are kept too.
+  // An n-gram's term corrects those of its prefix and suffix, so they are kept too.
   for (auto key = by_order_.rbegin(); key != by_order_.rend() && order_of(*key) > 1; ++key) {
     for (const gram_key part : {prefix_of(*key), suffix_of(*key)}) {
       grams_.at(part).worth = std::max(grams_.at(part).worth, grams_.at(*key).worth);
@@ -159,7 +159,6 @@ std::vector<term> language_model::terms(float least) const {
       result.push_back({key << 16 | detail::plain_cost_probe, -back_off(key)});
     }
   }
-  if (script_ == script::latin) result.push_back({detail::plain_cost_probe, 0});
   return result;
 }
 
