@@ -85,6 +85,23 @@ struct utf8_framer {
   }
 };
 
+/// As `store_entries` where every entry is one byte, which leaves nothing to test or add for each.
+HWY_INLINE std::size_t store_bytes(const unpacked& text, char*& out,
+                                   code_table::bmp_encoder table) {
+  char* const begin = out;
+  const std::size_t count = text.count;
+  entry common_bits = ~entry{0};
+#pragma GCC unroll 8
+  for (std::size_t at = 0; at < count; ++at) {
+    const entry found = table[text.units[at]];
+    common_bits &= found;
+    begin[at] = static_cast<char>(found);
+  }
+  if (!is_plain(common_bits)) return store_entries(text.units.data(), count, out, table);
+  out += count;
+  return count;
+}
+
 struct legacy_encoder {
   code_table table;
 
@@ -95,7 +112,9 @@ struct legacy_encoder {
   HWY_INLINE batch_result dense(const std::uint8_t* bytes, std::size_t blocks, char*& out) const {
     unpacked text;
     unpack_utf8<false>(bytes, blocks, text);
-    const std::size_t stored = store_entries(text.units.data(), text.count, out, table.bmp());
+    const std::size_t stored = table.form() == form::single_byte
+                                   ? store_bytes(text, out, table.bmp())
+                                   : store_entries(text.units.data(), text.count, out, table.bmp());
     if (stored == text.count && text.read >= blocks * block_size) {
       return {text.read, true, is_dense((text.read - text.count) / 2, text.read), false};
     }

@@ -276,7 +276,8 @@ void add_detection(const std::string& row, const std::vector<std::string>& input
                                    for ([[maybe_unused]] auto _ : state)
                                      std::for_each(inputs.begin(), inputs.end(), work);
                                    state.SetItemsProcessed(state.iterations() * std::ssize(inputs));
-                                 });
+                                 })
+        ->MinTime(0.3);  // the other rows leave the caches cold
   };
   add_runner("detect",
              [](const std::string& bytes) { benchmark::DoNotOptimize(autoconv::detect(bytes)); });

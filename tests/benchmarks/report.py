@@ -25,7 +25,7 @@ def library_rates(build: Path, corpus: Path) -> Rates:
     rates: Rates = defaultdict(dict)
     for run in sorted(json.loads(output)["benchmarks"], key=lambda run: run["family_index"]):
         if run["run_type"] == "iteration":
-            row, runner = run["run_name"].split("|")
+            row, runner = run["run_name"].split("/")[0].split("|")
             rate = run.get("bytes_per_second") or run["items_per_second"]
             rates[row][runner] = max(rate, rates[row].get(runner, 0))
     return rates
