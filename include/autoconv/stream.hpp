@@ -31,6 +31,8 @@ class AUTOCONV_API reader {
   /// Returns as soon as it has some text, or 0 at the end. All the good text comes first; only
   /// then does it throw conversion_error, or what the source threw, and again on every call.
   [[nodiscard]] std::size_t read(const source& from, std::span<char> out);
+  /// The same from a stream, as by `read_available`. What it has in memory is read where it lies.
+  [[nodiscard]] std::size_t read(std::streambuf& from, std::span<char> out);
 
   [[nodiscard]] detection detected() const;
   [[nodiscard]] const fault_log& faults() const noexcept;

@@ -28,9 +28,10 @@ class output {
   void commit(std::size_t size) { *cursor_ += size; }
 
   void append(std::string_view bytes) {
-    if (bytes.empty()) return;
-    std::memcpy(reserve(bytes.size()), bytes.data(), bytes.size());
-    commit(bytes.size());
+    const std::size_t fitting = spill_end_ == 0 ? std::min(room(), bytes.size()) : 0;
+    for (const std::string_view part : {bytes.substr(0, fitting), bytes.substr(fitting)}) {
+      if (!part.empty()) commit(part.copy(reserve(part.size()), part.size()));
+    }
   }
 
   void borrow(std::span<char> buffer) {

@@ -8,7 +8,6 @@
 #include <string>
 
 #include "convert/output.hpp"
-#include "simd/kernels.hpp"
 
 namespace autoconv::detail {
 
@@ -27,7 +26,10 @@ class pump {
       if (read < in.size()) {
         if (finished_) throw std::logic_error("autoconv: input after the last chunk; call reset()");
         const std::string_view piece = in.substr(read, piece_size(out.room()));
+        const std::size_t before = out.written();
         engine_.feed(piece);
+        growth_ = static_cast<double>(out.written() + out.spilled().size() - before) /
+                  static_cast<double>(piece.size());
         read += piece.size();
       } else if (last && !finished_) {
         finished_ = true;
@@ -53,15 +55,18 @@ class pump {
   [[nodiscard]] const Engine& engine() const { return engine_; }
 
  private:
-  // As much as usually fits without spilling; spilling is only slower, never wrong.
-  static std::size_t piece_size(std::size_t room) {
-    constexpr std::size_t smallest = std::size_t{1} << 14;
+  // Each piece has a fixed cost, so one should fill the room. What spills is only copied once more.
+  [[nodiscard]] std::size_t piece_size(std::size_t room) const {
+    constexpr std::size_t smallest = std::size_t{1} << 13;
     constexpr std::size_t largest = std::size_t{1} << 17;
     if (room == 0) return largest / 4;
-    return std::clamp((room - std::min(room, 2 * kernel_slack)) / 3, smallest, largest);
+    const auto filling =
+        static_cast<std::size_t>(static_cast<double>(room) / std::max(growth_, 1.0));
+    return std::clamp(filling + filling / 32, smallest, largest);
   }
 
   Engine engine_;
+  double growth_ = 1;  ///< Of the last piece.
   bool finished_ = false;
 };
 

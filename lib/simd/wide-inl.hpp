@@ -67,16 +67,56 @@ HWY_INLINE char* store_short(const std::uint8_t* bytes, char* out) {
   return out;
 }
 
-/// Stores the units before the first unusual one, and returns how many they are.
-template <std::uint32_t Width>
-HWY_INLINE std::size_t store_usual(code_vector one, code_vector other, char*& out) {
-  const int count = std::countr_zero(bits_of(d32, is_unusual<Width>(one)) |
-                                     bits_of(d32, is_unusual<Width>(other)) << hn::Lanes(d32));
+HWY_INLINE auto is_half(code_vector units, int first_unit) {
+  return hn::Eq(hn::ShiftRight<10>(units), hn::Set(d32, first_unit >> 10));
+}
+
+/// A high surrogate gives three bytes of its character, and the low one after it the last.
+HWY_INLINE code_vector entries_with_pairs(code_vector units, code_vector next) {
+  const auto is_low = is_half(units, 0xDC00);
+  // The bit above the others makes the lead F0.
+  const auto upper_bits = hn::Or(hn::ShiftLeft<4>(hn::Sub(units, hn::Set(d32, 0xD7C0 - 0x1000))),
+                                 hn::And(hn::ShiftRight<6>(next), hn::Set(d32, 15)));
+  const auto last = hn::Or(hn::And(units, hn::Set(d32, 0x3F)), hn::Set(d32, 0x01000080));
+  return hn::IfThenElse(is_low, last,
+                        entries_for(hn::IfThenElse(is_half(units, 0xD800), upper_bits, units)));
+}
+
+/// Stores two vectors of UTF-16 that has surrogates, and returns the bytes read: none if a pair is
+/// broken. It reads one unit more, and takes it if that ends a pair.
+template <bool BigEndian>
+HWY_INLINE std::size_t store_with_pairs(const std::uint8_t* bytes, code_vector one,
+                                        code_vector other, char*& out) {
+  const std::size_t stride = 2 * hn::Lanes(d32);
+  const auto after_one = load_units<2, BigEndian>(bytes + 2);
+  const auto after_other = load_units<2, BigEndian>(bytes + stride + 2);
+  const auto broken = hn::Or(hn::Xor(is_half(one, 0xD800), is_half(after_one, 0xDC00)),
+                             hn::Xor(is_half(other, 0xD800), is_half(after_other, 0xDC00)));
+  if (!hn::AllFalse(d32, broken) || (bytes[BigEndian ? 0 : 1] & 0xFC) == 0xDC) return 0;
+  out = store_sized(entries_with_pairs(one, after_one), out);
+  out = store_sized(entries_with_pairs(other, after_other), out);
+  const std::uint8_t* const next = bytes + 2 * stride;
+  const std::size_t ends_pair = (next[BigEndian ? 0 : 1] & 0xFC) == 0xDC ? 1 : 0;
+  *out = static_cast<char>(0x80 | (next[BigEndian ? 1 : 0] & 0x3F));
+  out += ends_pair;
+  return 2 * (stride + ends_pair);
+}
+
+/// Stores UTF-32 up to the first unusual unit, and that too if it is valid. Returns the bytes read.
+template <bool BigEndian>
+HWY_INLINE std::size_t store_to_unusual(std::string_view in, code_vector one, code_vector other,
+                                        char*& out) {
+  const int count = std::countr_zero(bits_of(d32, is_unusual<4>(one)) |
+                                     bits_of(d32, is_unusual<4>(other)) << hn::Lanes(d32));
   const auto limit = hn::Set(d32, count);
   out = store_sized(hn::IfThenElseZero(hn::Lt(hn::Iota(d32, 0), limit), entries_for(one)), out);
   out = store_sized(
       hn::IfThenElseZero(hn::Lt(hn::Iota(d32, hn::Lanes(d32)), limit), entries_for(other)), out);
-  return static_cast<std::size_t>(count);
+  const std::size_t read = 4 * static_cast<std::size_t>(count);
+  const sequence next = wide_layout{4, BigEndian}.read(in.substr(read));
+  if (!next.valid()) return read;
+  out = write_utf8(next.code, out);
+  return read + next.size;
 }
 
 template <std::uint32_t Width, bool BigEndian>
@@ -87,7 +127,7 @@ HWY_INLINE progress decode_units(std::string_view in, char* const begin) {
   const std::size_t stride = hn::Lanes(d32) * Width;
   char* out = begin;
   std::size_t read = 0;
-  for (std::size_t ascii_turns = 0; read + 2 * stride <= in.size();) {
+  for (std::size_t ascii_turns = 0; read + 2 * stride + Width <= in.size();) {
     prefetch_after(bytes_of(in) + read);
     const auto one = load_units<Width, BigEndian>(bytes_of(in) + read);
     const auto other = load_units<Width, BigEndian>(bytes_of(in) + read + stride);
@@ -107,11 +147,11 @@ HWY_INLINE progress decode_units(std::string_view in, char* const begin) {
       out = store_sized(entries_for(other), store_sized(entries_for(one), out));
       read += 2 * stride;
     } else {
-      read += store_usual<Width>(one, other, out) * Width;
-      const sequence next = wide_layout{Width, BigEndian}.read(in.substr(read));
-      if (!next.valid()) break;
-      out = write_utf8(next.code, out);
-      read += next.size;
+      const std::size_t size =
+          Width == 2 ? store_with_pairs<BigEndian>(bytes_of(in) + read, one, other, out)
+                     : store_to_unusual<BigEndian>(in.substr(read), one, other, out);
+      if (size == 0) break;
+      read += size;
     }
   }
   return {read, static_cast<std::size_t>(out - begin)};

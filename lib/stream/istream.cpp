@@ -9,9 +9,7 @@ namespace autoconv {
 class istream::buffer final : public std::streambuf {
  public:
   buffer(std::istream& owner, std::istream& source, const options& settings)
-      : input(settings), owner_(&owner), source_([&source](std::span<char> bytes) {
-          return read_available(*source.rdbuf(), bytes);
-        }) {}
+      : input(settings), owner_(&owner), source_(&source) {}
 
   reader input;
 
@@ -59,12 +57,13 @@ class istream::buffer final : public std::streambuf {
 
  private:
   static constexpr std::size_t put_back = 16;
-  static constexpr std::size_t text_size = std::size_t{1} << 17;
+  static constexpr std::size_t text_size = std::size_t{1}
+                                           << 18;  // holds any chunk of input converted
   static constexpr std::streamsize direct_size = std::streamsize{1} << 14;
 
   std::size_t fill(std::span<char> out) {
     try {
-      const std::size_t size = input.read(source_, out);
+      const std::size_t size = input.read(*source_->rdbuf(), out);
       filled_ += size;
       return size;
     } catch (...) {
@@ -77,7 +76,7 @@ class istream::buffer final : public std::streambuf {
   using storage = char[];
 
   std::istream* owner_;
-  reader::source source_;
+  std::istream* source_;
   std::unique_ptr<storage> text_ = std::make_unique_for_overwrite<storage>(put_back + text_size);
   std::uint64_t filled_ = 0;
 };

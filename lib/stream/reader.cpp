@@ -40,6 +40,16 @@ std::streamsize waiting_in(std::streambuf& source) {
   return source.in_avail();
 }
 
+/// Reaches the bytes that any stream buffer holds.
+struct get_area : std::streambuf {
+  static std::string_view of(std::streambuf& source) {
+    return {(source.*&get_area::gptr)(), (source.*&get_area::egptr)()};
+  }
+  static void consume(std::streambuf& source, std::size_t size) {
+    (source.*&get_area::gbump)(static_cast<int>(size));
+  }
+};
+
 }  // namespace
 
 std::size_t read_available(std::streambuf& source, std::span<char> out) {
@@ -102,6 +112,21 @@ std::size_t reader::read(const source& from, std::span<char> out) {
     }
   }
   return 0;
+}
+
+std::size_t reader::read(std::streambuf& from, std::span<char> out) {
+  state& now = *state_;
+  check();
+  while (!out.empty() && now.unread.empty() && !now.source_ended) {
+    const std::string_view held = get_area::of(from).substr(0, 2 * input_size);
+    if (held.size() < input_size) break;
+    const step done = now.engine.convert(held, out, false);
+    get_area::consume(from, done.read);
+    now.wants_input = done.why == status::input_empty;
+    if (done.written != 0) return done.written;
+    if (done.why == status::stopped) break;
+  }
+  return read([&from](std::span<char> bytes) { return read_available(from, bytes); }, out);
 }
 
 detection reader::detected() const { return state_->engine.detected(); }

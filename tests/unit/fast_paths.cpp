@@ -166,6 +166,19 @@ TEST_CASE("the Unicode forms agree with ICU") {
   }
 }
 
+TEST_CASE("lone surrogates are found among pairs") {
+  std::mt19937 random(3);
+  for (const char* name : {"UTF-16LE", "UTF-16BE"}) {
+    const wide_layout layout = layout_of(encoding(name).row().form);
+    std::string bytes(200'000, 0);
+    for (char* out = bytes.data(); out + 4 <= bytes.data() + bytes.size();) {
+      const char32_t usual = random() % 3 == 0 ? 0x10000 + random() % 0x100000 : random() % 0xD800;
+      out = layout.write(random() % 90 == 0 ? 0xD800 + random() % 0x800 : usual, out);
+    }
+    check_every_tier(bytes, encoding(name), {}, decode_with_icu(name, bytes));
+  }
+}
+
 TEST_CASE("the UTF-8 kernel refuses every malformed pair at any place in a block") {
   std::string bytes;
   for (unsigned pair = 0x8000; pair < 0x10000; ++pair) {

@@ -41,6 +41,21 @@ std::string read_blocks(std::istream& in, std::size_t size) {
 
 }  // namespace
 
+TEST_CASE("a long text in memory is read in place, up to its first fault") {
+  const std::string text = texts::repeat(texts::chinese, 9000);
+  for (const std::size_t block : {1000, 1 << 16}) {
+    std::istringstream source(texts::in("GBK", text) + '\xFF' + texts::in("GBK", text));
+    autoconv::istream in(source, {.from = autoconv::encoding("GBK")});
+    std::string read;
+    for (std::string part(block, 0); in.read(part.data(), std::ssize(part)).gcount() > 0;
+         in.clear()) {
+      read.append(part, 0, static_cast<std::size_t>(in.gcount()));
+    }
+    CHECK((read == text));
+    CHECK_THROWS_AS(in.check(), autoconv::conversion_error);
+  }
+}
+
 TEST_CASE("an istream reads in every way") {
   for (const std::size_t size : {1, 1000, 65536, 1 << 20}) {
     std::istringstream source(long_bytes);
