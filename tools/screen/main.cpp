@@ -1,4 +1,4 @@
-// Derives the detector's table of byte pairs from the model, at build time.
+// Derives the detector's tables of byte pairs and lone characters from the model, at build time.
 #include <fstream>
 #include <iostream>
 #include <memory>
