@@ -56,8 +56,9 @@ HWY_INLINE auto is_unusual(code_vector codes) {
 /// UTF-16 below U+0800, as in most alphabets, needs only half as wide a lane.
 template <bool BigEndian>
 HWY_INLINE char* store_short(const std::uint8_t* bytes, char* out) {
+  const std::size_t count = 2 * hn::Lanes(d32);
 #pragma GCC unroll 2
-  for (std::size_t lane = 0; lane < 2 * hn::Lanes(d32); lane += hn::Lanes(d16)) {
+  for (std::size_t lane = 0; lane < count; lane += hn::Lanes(d16)) {
     const auto units = load_utf16<BigEndian>(d16, bytes + 2 * lane);
     const auto ascii = hn::Eq(hn::ShiftRight<7>(units), hn::Zero(d16));
     const auto last = hn::And(hn::ShiftLeft<8>(units), hn::Set(d16, 0x3F00));
