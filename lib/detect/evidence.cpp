@@ -98,12 +98,6 @@ std::size_t first_free_lane(const lane_costs& costs) {
   return static_cast<std::size_t>(first);
 }
 
-std::size_t count_high(std::string_view text) {
-  std::size_t count = 0;
-  for (const char c : text) count += static_cast<std::uint8_t>(c) >> 7;
-  return count;
-}
-
 sequence read_utf8_character(std::string_view bytes) {
   sequence next = read_utf8(bytes);
   // That it is well-formed is worth more than that it is an odd character.

@@ -68,7 +68,7 @@ bool line_router::follow_legacy(const context& now, std::string_view rest) {
     if (line_ == line::unread) start_legacy();
     if (watch_.disputed.has(byte_at(rest, 0))) return hear_window(now, rest);
   }
-  watch_.every_line = has_utf8_ || jury_.legacy() == nullptr;
+  watch_.every_line = has_utf8() || jury_.legacy() == nullptr;
   watch_.fresh_line = line_ == line::unread;
   const std::size_t size = tier().watch(rest, watch_);
   pass(now, size, line_ == line::unread && watch_.every_line ? kind::ascii : kind::disputed);
@@ -77,7 +77,7 @@ bool line_router::follow_legacy(const context& now, std::string_view rest) {
 }
 
 bool line_router::examine_line(const context& now, std::string_view rest) {
-  if (jury_.legacy() != nullptr && !has_utf8_) {
+  if (jury_.legacy() != nullptr && !has_utf8()) {
     const std::optional<bool> malformed = starts_malformed(rest, now.last);
     if (!malformed) return false;
     if (*malformed) {
@@ -87,7 +87,7 @@ bool line_router::examine_line(const context& now, std::string_view rest) {
   }
   const std::optional<census> count = take_census(rest, now.last);
   if (!count) return false;
-  if (count->clearly_utf8 || (has_utf8_ && !has_legacy_ && count->invalid == 0)) {
+  if (count->clearly_utf8 || (has_utf8() && !has_legacy_ && count->invalid == 0)) {
     accept_utf8(now, *count);
   } else if (count->invalid == 0 || (jury_.legacy() != nullptr && count->valid >= count->invalid)) {
     examine_valid(now, *count);
@@ -137,7 +137,7 @@ void line_router::start_legacy() {
   // The valid lines that are held may be UTF-8 after all, so they must not sway the choice.
   if (!has_legacy_) {
     // Until now UTF-8 lines were passed in bulk, so their number is estimated.
-    utf8_lines_ = has_utf8_ ? 1 + cursor_ / usual_line : 0;
+    utf8_lines_ = has_utf8() ? 1 + cursor_ / usual_line : 0;
     jury_.forget();
     watch_.disputed = high_byte_set::full();
   }
@@ -255,7 +255,6 @@ bool line_router::prefers_utf8(const context& now, std::uint64_t start, const he
 
 void line_router::note_utf8() {
   ++utf8_lines_;
-  has_utf8_ = true;
   jury_.note_utf8_lines();
 }
 

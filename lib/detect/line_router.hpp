@@ -36,7 +36,7 @@ class line_router {
 
   [[nodiscard]] const detail::jury& jury() const { return jury_; }
   [[nodiscard]] detail::jury& jury() { return jury_; }
-  [[nodiscard]] bool has_utf8() const { return has_utf8_; }
+  [[nodiscard]] bool has_utf8() const { return utf8_lines_ != 0; }
   /// Whether nothing is held or waiting.
   [[nodiscard]] bool is_idle(std::uint64_t end) const { return held_.empty() && cursor_ == end; }
 
@@ -88,7 +88,6 @@ class line_router {
   std::vector<held_run> held_;
   std::uint64_t deadline_ = 0;
 
-  bool has_utf8_ = false;
   std::uint64_t utf8_lines_ = 0;
   bool has_legacy_ = false;  ///< A line that is not UTF-8 was chosen for, or is held.
   std::size_t declaration_searched_ = 0;

@@ -128,7 +128,7 @@ bool router::follow_shifted(const run_joiner::target& to, std::uint64_t end, boo
   const std::optional<window> extent = find_window(text.substr(size), last);
   if (!extent) return false;
   const std::string_view line = text.substr(size, extent->size);
-  if (std::count_if(line.begin(), line.end(), is_high) > 1) {
+  if (count_high(line) > 1) {
     start_lines();
   } else {
     runs_.extend(to, runs_.end() + 1, *shifted_, false);

@@ -13,6 +13,11 @@ constexpr std::uint8_t byte_at(std::string_view text, std::size_t at) {
 }
 
 constexpr bool is_high(char c) { return static_cast<std::uint8_t>(c) >= 0x80; }
+constexpr std::size_t count_high(std::string_view text) {
+  std::size_t count = 0;
+  for (const char c : text) count += static_cast<std::uint8_t>(c) >> 7;
+  return count;
+}
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 constexpr bool is_alpha(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }

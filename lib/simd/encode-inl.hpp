@@ -44,7 +44,7 @@ HWY_INLINE std::uint16_t* list_characters(const std::uint8_t* block, std::uint64
 /// The end of the character that the byte before `at` belongs to.
 HWY_INLINE std::size_t character_end(const std::uint8_t* bytes, std::size_t at) {
   const std::size_t limit = at + longest_tail;
-  while (at < limit && (bytes[at] & 0xC0) == 0x80) ++at;
+  while (at < limit && is_continuation(static_cast<char>(bytes[at]))) ++at;
   return at;
 }
 
@@ -159,7 +159,7 @@ HWY_INLINE char* store_wide(const unpacked& text, char* out, bool big_endian) {
   const hn::Rebind<std::uint16_t, decltype(d)> source;
   for (std::size_t at = 0; at < text.count; at += hn::Lanes(d)) {
     auto units = hn::LoadU(source, &text.units[at]);
-    if (big_endian) units = hn::Or(hn::ShiftLeft<8>(units), hn::ShiftRight<8>(units));
+    if (big_endian) units = swap_bytes(units);
     hn::Vec<decltype(d)> stored = hn::Zero(d);
     if constexpr (sizeof(Unit) == 2) {
       stored = units;

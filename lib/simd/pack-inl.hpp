@@ -19,6 +19,11 @@ using unit_vector = hn::Vec<decltype(d16)>;
 inline constexpr hn::Repartition<std::int32_t, decltype(d8)> d32;
 using code_vector = hn::Vec<decltype(d32)>;
 
+template <class Units>
+HWY_INLINE Units swap_bytes(Units units) {
+  return hn::Or(hn::ShiftLeft<8>(units), hn::ShiftRight<8>(units));
+}
+
 HWY_INLINE unit_vector widen(const std::uint8_t* bytes) {
   return hn::PromoteTo(d16, hn::LoadU(hn::Rebind<std::uint8_t, decltype(d16)>(), bytes));
 }

@@ -117,7 +117,7 @@ HWY_INLINE std::size_t validate_blocks(std::string_view text, char* out) {
   if (at == 0) return 0;
   // The last character may go on in the block that was not accepted.
   std::size_t last = at - 1;
-  while ((bytes[last] & 0xC0) == 0x80) --last;
+  while (is_continuation(text[last])) --last;
   return last;
 }
 

@@ -28,7 +28,7 @@ HWY_INLINE code_vector entries_for(code_vector codes) {
 template <bool BigEndian, class D>
 HWY_INLINE hn::Vec<D> load_utf16(D d, const std::uint8_t* bytes) {
   const auto units = hn::BitCast(d, hn::LoadU(hn::Repartition<std::uint8_t, D>(), bytes));
-  return BigEndian ? hn::Or(hn::ShiftLeft<8>(units), hn::ShiftRight<8>(units)) : units;
+  return BigEndian ? swap_bytes(units) : units;
 }
 
 template <std::uint32_t Width, bool BigEndian>

@@ -57,8 +57,8 @@ class istream::buffer final : public std::streambuf {
 
  private:
   static constexpr std::size_t put_back = 16;
-  static constexpr std::size_t text_size = std::size_t{1}
-                                           << 18;  // holds any chunk of input converted
+  /// Holds any chunk of input converted.
+  static constexpr std::size_t text_size = std::size_t{1} << 18;
   static constexpr std::streamsize direct_size = std::streamsize{1} << 14;
 
   std::size_t fill(std::span<char> out) {

@@ -10,7 +10,7 @@ namespace autoconv::migrate {
 namespace {
 
 constexpr std::size_t bytes_read = std::size_t{1} << 16;
-constexpr std::ptrdiff_t fewest_telling_bytes = 8;
+constexpr std::size_t fewest_telling_bytes = 8;
 constexpr std::size_t folder_sample = 8;
 constexpr std::size_t site_sample = 64;
 // The whole site counts as this many files of the folder.
@@ -33,7 +33,7 @@ vote vote_of(const settings& wanted, const source& input, const tree& files, nod
   } catch (const std::runtime_error&) {
     return std::nullopt;  // reported when the file's own turn comes
   }
-  if (std::count_if(head.begin(), head.end(), is_high) < fewest_telling_bytes) return std::nullopt;
+  if (count_high(head) < fewest_telling_bytes) return std::nullopt;
   detector judge(wanted.detect);
   judge.feed(head);
   if (head.size() == files[id].size) judge.finish();
