@@ -108,17 +108,15 @@ class code_table {
   };
 
   explicit code_table(const encoding_row& row)
-      : form_(row.form), offsets_(&derived_tables().tables[index_of(row)]) {}
+      : code_table(row.form, derived_tables().tables[index_of(row)]) {}
 
   /// For reading only.
   static code_table strict(const encoding_row& narrow) {
-    code_table table(narrow);
-    table.offsets_ = &derived_tables().strict_tables[index_of(narrow)];
-    return table;
+    return {narrow.form, derived_tables().strict_tables[index_of(narrow)]};
   }
 
   [[nodiscard]] detail::form form() const { return form_; }
-  [[nodiscard]] const entry* decode_entries() const { return derived_entries() + offsets_->decode; }
+  [[nodiscard]] const entry* decode_entries() const { return decode_; }
   [[nodiscard]] bmp_encoder bmp() const { return {derived_entries() + offsets_->encode_pages}; }
 
   /// Reads one sequence. A malformed one never includes an ASCII byte that could stand alone.
@@ -161,8 +159,12 @@ class code_table {
  private:
   static constexpr std::uint32_t first_plane_index = long_index(form::gb18030, "\x90\x30\x81\x30");
 
+  code_table(detail::form kind, const derived_header::offsets& offsets)
+      : form_(kind), offsets_(&offsets), decode_(derived_entries() + offsets.decode) {}
+
   detail::form form_;
   const derived_header::offsets* offsets_;
+  const entry* decode_;
 };
 
 }  // namespace autoconv::detail

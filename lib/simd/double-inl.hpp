@@ -12,31 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace autoconv::detail::HWY_NAMESPACE {
 
-/// As `store_entries` for whole vectors of codes, where packing bytes is one instruction.
-HWY_INLINE std::size_t gather_entries([[maybe_unused]] const std::uint16_t* codes,
-                                      [[maybe_unused]] std::size_t count,
-                                      [[maybe_unused]] char*& out,
-                                      [[maybe_unused]] const std::uint32_t* table) {
-  std::size_t at = 0;
-#if HWY_MAX_BYTES >= 64
-  const hn::Repartition<std::uint32_t, decltype(d8)> d;
-  // Two 32-bit loads and one store beat the gather instruction.
-  std::array<std::uint64_t, std::tuple_size_v<unit_list> / 2> entries;
-#pragma GCC unroll 8
-  for (std::size_t pair = 0; pair < count / 2; ++pair) {
-    entries[pair] = table[codes[2 * pair]] | std::uint64_t{table[codes[2 * pair + 1]]} << 32;
-  }
-  for (; at + hn::Lanes(d) <= count; at += hn::Lanes(d)) {
-    const auto packed = hn::BitCast(
-        d, hn::LoadU(d8, reinterpret_cast<const std::uint8_t*>(entries.data()) + 4 * at));
-    if (!hn::AllTrue(d, hn::Lt(hn::Sub(hn::ShiftRight<24>(packed), hn::Set(d, 1)), hn::Set(d, 3))))
-      break;
-    out = store_sized(hn::BitCast(d32, packed), out);
-  }
-#endif
-  return at;
-}
-
 HWY_INLINE std::size_t position_of_character(const std::uint64_t* block_starts, std::size_t index) {
   for (std::size_t at = 0;; ++at) {
     std::uint64_t starts = block_starts[at];
@@ -81,8 +56,7 @@ struct double_byte_decoder {
     }
     const auto count = static_cast<std::size_t>(end - codes.data());
     framer.index(codes, count);
-    std::size_t stored = gather_entries(codes.data(), count, out, table.decode_entries());
-    stored += store_entries(codes.data() + stored, count - stored, out, table.decode_entries());
+    const std::size_t stored = gather_entries(codes.data(), count, out, table.decode_entries());
     const std::size_t size = blocks * block_size;
     if (stored == count) return {size + framer.carry(), true, is_dense(size - count, size), false};
     const std::size_t read = position_of_character(block_starts.data(), stored);

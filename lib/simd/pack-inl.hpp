@@ -28,6 +28,19 @@ HWY_INLINE unit_vector widen(const std::uint8_t* bytes) {
   return hn::PromoteTo(d16, hn::LoadU(hn::Rebind<std::uint8_t, decltype(d16)>(), bytes));
 }
 
+/// Units whose low and high bytes come from two arrays.
+HWY_INLINE unit_vector join_bytes(const std::uint8_t* low, const std::uint8_t* high) {
+#if HWY_MAX_BYTES >= 64
+  return hn::Or(widen(low), hn::ShiftLeft<8>(widen(high)));
+#else
+  const hn::Full128<std::uint8_t> d;
+  const auto load = [d](const std::uint8_t* bytes) HWY_ATTR {
+    return hn::ZeroExtendVector(d, hn::LoadU(hn::Half<decltype(d)>(), bytes));
+  };
+  return hn::ZipLower(d16, load(low), load(high));
+#endif
+}
+
 #if HWY_MAX_BYTES >= 64
 // Highway's Compress zeroes the other lanes, and on Zen that form waits for the last one to end.
 HWY_INLINE char* store_compressed(byte_vector bytes, hn::Mask<decltype(d8)> kept, char* out) {
@@ -106,11 +119,54 @@ HWY_INLINE bool store_plain(entry packed, char*& out) {
 template <class Code, class Table>
 HWY_INLINE std::size_t store_entries(const Code* codes, std::size_t count, char*& out,
                                      Table table) {
+  constexpr std::size_t group = 8;
+  std::size_t at = 0;
+  // The compiler's own unrolling keeps a count after each entry.
+  for (; at + group <= count; at += group) {
 #pragma GCC unroll 8
-  for (std::size_t at = 0; at < count; ++at) {
-    if (!store_plain(table[codes[at]], out)) return at;
+    for (std::size_t member = 0; member < group; ++member) {
+      if (!store_plain(table[codes[at + member]], out)) return at + member;
+    }
   }
-  return count;
+  while (at < count && store_plain(table[codes[at]], out)) ++at;
+  return at;
+}
+
+#if HWY_MAX_BYTES >= 64
+/// Broadcast loads and blends beat the gather instruction.
+template <class Table>
+HWY_INLINE hn::Vec256<entry> eight_entries(const std::uint16_t* codes, Table table) {
+  const hn::Full256<entry> d;
+  const hn::Full256<std::uint64_t> doubled;
+  const auto two = [&](std::size_t at) HWY_ATTR {
+    std::uint32_t both = 0;
+    std::memcpy(&both, codes + at, sizeof both);
+    return hn::BitCast(
+        doubled, hn::OddEven(hn::Set(d, table[both >> 16]), hn::Set(d, table[both & 0xFFFF])));
+  };
+  return hn::BitCast(
+      d, hn::ConcatUpperLower(doubled, hn::OddEven(two(6), two(4)), hn::OddEven(two(2), two(0))));
+}
+#endif
+
+/// As `store_entries`, but by whole vectors where packing bytes is one instruction.
+template <class Table>
+HWY_INLINE std::size_t gather_entries(const std::uint16_t* codes, std::size_t count, char*& end,
+                                      Table table) {
+  std::size_t at = 0;
+  char* out = end;
+#if HWY_MAX_BYTES >= 64
+  const hn::RebindToUnsigned<decltype(d32)> d;
+  for (; at + hn::Lanes(d) <= count; at += hn::Lanes(d)) {
+    const auto packed =
+        hn::Combine(d, eight_entries(codes + at + 8, table), eight_entries(codes + at, table));
+    if (!hn::AllTrue(d, hn::Lt(hn::Sub(packed, hn::Set(d, 1U << 24)), hn::Set(d, 3U << 24)))) break;
+    out = store_sized(hn::BitCast(d32, packed), out);
+  }
+#endif
+  at += store_entries(codes + at, count - at, out, table);
+  end = out;
+  return at;
 }
 
 }  // namespace autoconv::detail::HWY_NAMESPACE

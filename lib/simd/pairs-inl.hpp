@@ -36,8 +36,7 @@ class pair_framer {
                                         std::uint16_t* end) {
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d16)) {
-      const auto both = hn::Or(widen(block + lane), hn::ShiftLeft<8>(widen(block + lane + 1)));
-      end = store_chosen(both, chosen >> lane, end);
+      end = store_chosen(join_bytes(block + lane, block + lane + 1), chosen >> lane, end);
     }
     return end;
   }

@@ -116,8 +116,7 @@ HWY_INLINE std::size_t decode_letters(const byte_batch& work, char*& out, const 
     }
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < block_size; lane += hn::Lanes(d16)) {
-      out = store_pairs(hn::Or(widen(&leads[lane]), hn::ShiftLeft<8>(widen(&trails[lane]))),
-                        highs >> lane, out);
+      out = store_pairs(join_bytes(&leads[lane], &trails[lane]), highs >> lane, out);
     }
   }
   return work.size();
