@@ -1,5 +1,6 @@
 #include "detect/census.hpp"
 
+#include "detect/damaged_utf8.hpp"
 #include "detect/evidence.hpp"
 
 namespace autoconv::detail {
@@ -58,7 +59,7 @@ std::optional<census> take_census(std::string_view rest, bool last) {
       count.extent = *found;
       return count;
     }
-    const sequence next = read_utf8(rest.substr(at));
+    const sequence next = read_damaged_utf8(rest.substr(at));
     if (next.code == sequence::incomplete && !last) return std::nullopt;
     at += next.size;
     if (next.code < 0x80) continue;

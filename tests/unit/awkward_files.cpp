@@ -68,6 +68,18 @@ TEST_CASE("damage") {
            "abc�def");
 }
 
+TEST_CASE("a stray byte anywhere in a line of UTF-8 costs one character at most") {
+  for (const std::string line : {"味が少し濃いかな。", "오늘 배운 인사말!", "明天见😀"}) {
+    for (std::size_t at = 0; at <= line.size(); ++at) {
+      CAPTURE(line, at);
+      const std::string bytes =
+          texts::japanese + line.substr(0, at) + "\xFF" + line.substr(at) + "\n" + texts::japanese;
+      converts("a stray byte", bytes,
+               to_utf8(bytes, {.from = encoding(), .on_malformed = on_error::replace}));
+    }
+  }
+}
+
 TEST_CASE("one lost or changed byte never changes the answer") {
   std::mt19937 random(5);
   for (const texts::sample& one : texts::samples) {
