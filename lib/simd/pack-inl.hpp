@@ -92,13 +92,19 @@ HWY_INLINE char* store_sized(code_vector entries, char* out) {
                reinterpret_cast<std::uint8_t*>(out));
     out += shuffle.back();
   };
-  const std::uint64_t ones = bits_of(d32, hn::Lt(hn::ShiftLeft<7>(entries), hn::Zero(d32)));
-  const std::uint64_t twos = bits_of(d32, hn::Lt(hn::ShiftLeft<6>(entries), hn::Zero(d32)));
+  // Each 128 bits get their four sizes twice, with first one bit on top and then the other.
+  static constexpr std::array<std::uint8_t, 16> top_bytes{3, 7, 11, 15, 3, 7, 11, 15};
+  static constexpr std::array<std::uint16_t, 8> shifts{1 << 7, 1 << 7, 1 << 6, 1 << 6};
+  const hn::Repartition<std::uint16_t, decltype(d8)> units;
+  const auto marked =
+      hn::Mul(hn::BitCast(units, hn::TableLookupBytes(all, hn::LoadDup128(d8, top_bytes.data()))),
+              hn::LoadDup128(units, shifts.data()));
+  const std::uint64_t sizes = bits_of(di8, signed_below{0}(hn::BitCast(d8, marked)));
 #if HWY_MAX_BYTES == 16
-  store(all, ones | twos << 4);
+  store(all, sizes);
 #else
-  store(hn::LowerHalf(d, all), (ones & 15) | (twos & 15) << 4);
-  store(hn::UpperHalf(d, all), ones >> 4 | (twos & 0xF0));
+  store(hn::LowerHalf(d, all), sizes & 0xFF);
+  store(hn::UpperHalf(d, all), sizes >> 16);
 #endif
   return out;
 #endif
