@@ -1,12 +1,19 @@
 #include "convert/pipeline.hpp"
 
 #include "convert/substitute.hpp"
+#include "simd/kernels.hpp"
 
 namespace autoconv::detail {
 namespace {
 
 // Keeps the text between the stages in the cache, and bounds what each reserves.
 constexpr std::size_t block_limit = std::size_t{1} << 16;
+
+/// A decoder reserves up to three times its input, and writes in place only if there is the room.
+std::size_t block_for(std::size_t room) {
+  constexpr std::size_t worth_a_call = std::size_t{1} << 12;
+  return room < 4 * worth_a_call ? block_limit : std::min(room / 3 - kernel_slack, block_limit);
+}
 
 bool is_unicode(encoding target) {
   return target.row().form == form::utf8 || is_wide(target.row().form) ||
@@ -96,7 +103,7 @@ void pipeline::stop(const fault& cause) {
 std::size_t pipeline::decode(std::string_view bytes, bool last) {
   std::size_t read = 0;
   while (!stopped()) {
-    const std::string_view block = bytes.substr(read, block_limit);
+    const std::string_view block = bytes.substr(read, block_for(is_direct() ? out_.room() : 0));
     const bool final_block = read + block.size() == bytes.size();
     const decoded result = is_direct() ? decoder_->decode(block, out_, last && final_block)
                                        : decode_and_forward(block, last && final_block);
