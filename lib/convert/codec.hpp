@@ -26,6 +26,8 @@ class decoder {
  public:
   virtual ~decoder() = default;
   virtual decoded decode(std::string_view in, output& out, bool last) = 0;
+  /// The bytes of an unfinished character that it has read all the same.
+  [[nodiscard]] virtual std::size_t pending() const { return 0; }
   [[nodiscard]] virtual std::unique_ptr<decoder> clone() const = 0;
 };
 

@@ -70,6 +70,13 @@ class icu_decoder final : public decoder {
     return {read, bad, error == U_TRUNCATED_CHAR_FOUND};
   }
 
+  [[nodiscard]] std::size_t pending() const override {
+    constexpr std::size_t half_a_pair = 3;  // in CESU-8, and as near as can be in UTF-7
+    UErrorCode error = U_ZERO_ERROR;
+    return static_cast<std::size_t>(ucnv_toUCountPending(icu_.get(), &error)) +
+           (lead_ == 0 ? 0 : half_a_pair);
+  }
+
   [[nodiscard]] std::unique_ptr<decoder> clone() const override {
     return std::make_unique<icu_decoder>(*this);
   }

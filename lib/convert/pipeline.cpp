@@ -20,19 +20,17 @@ bool is_unicode(encoding target) {
          &target.row() == &row_named("GB18030");
 }
 
-/// Decodes `bytes` again, a byte at a time, to find where a position in their text came from.
-/// A decoder that `keeps_partial` sequences inside has only finished one when it writes.
-std::size_t source_position(const decoder& before, std::string_view bytes, std::size_t position,
-                            bool keeps_partial) {
+/// Decodes `bytes` again, a byte at a time, to find where a position in their text came from. They
+/// are at `offset` in the input.
+std::uint64_t source_offset(const decoder& before, std::uint64_t offset, std::string_view bytes,
+                            std::size_t position) {
   const std::unique_ptr<decoder> replay = before.clone();
   output text;
   std::size_t read = 0;
-  std::size_t start = 0;
-  for (std::size_t end = 1; end <= bytes.size(); ++end) {
-    const std::size_t known = text.spilled().size();
+  std::uint64_t start = offset;
+  for (std::size_t end = 1; end <= bytes.size() && text.spilled().size() <= position; ++end) {
+    start = offset + read - replay->pending();
     read += replay->decode(bytes.substr(read, end - read), text, false).read;
-    if (text.spilled().size() > position) break;
-    if (text.spilled().size() > known || !keeps_partial) start = read;
   }
   return start;
 }
@@ -124,9 +122,8 @@ decoded pipeline::decode_and_forward(std::string_view bytes, bool last) {
       encoder_ && !from_.is_ascii_compatible() ? decoder_->clone() : decoder_;
   pivot_.clear_spill();
   const decoded result = decoder_->decode(bytes, pivot_, last);
-  const auto locate_in = [before, start = offset_, keeps_partial = from_.row().form == form::icu](
-                             std::string_view source, std::size_t position) {
-    return start + source_position(*before, source, position, keeps_partial);
+  const auto locate_in = [before, start = offset_](std::string_view source, std::size_t position) {
+    return source_offset(*before, start, source, position);
   };
   if (editor_ && encoder_) {
     forward(pivot_.spilled(), false,

@@ -1,6 +1,7 @@
 #include "detect/census.hpp"
 
-#include "detect/damaged_utf8.hpp"
+#include <bit>
+
 #include "detect/evidence.hpp"
 
 namespace autoconv::detail {
@@ -37,6 +38,21 @@ std::optional<window> end_at(std::string_view rest, std::size_t at, std::size_t 
   return std::nullopt;
 }
 
+/// A stray byte inside a character orphans the rest of it, which is no further damage.
+class broken_character {
+ public:
+  /// Takes the next malformed sequence. Returns whether the last broken character lacked it.
+  bool lacked(std::string_view malformed) {
+    if (is_continuation(malformed[0])) return missing_-- > 0;
+    const std::uint8_t first = byte_at(malformed, 0);
+    if (is_utf8_lead(first)) missing_ = std::countl_one(first) - static_cast<int>(malformed.size());
+    return false;
+  }
+
+ private:
+  int missing_ = 0;
+};
+
 }  // namespace
 
 std::optional<window> find_window(std::string_view rest, bool last) {
@@ -53,22 +69,25 @@ std::optional<census> take_census(std::string_view rest, bool last) {
   int points = 0;
   std::size_t highs = 0;
   char32_t previous = 0;
+  broken_character broken;
   for (std::size_t at = 0; at < rest.size();) {
     at = skip_plain(rest, at, highs);
     if (const auto found = end_at(rest, at, highs)) {
       count.extent = *found;
       return count;
     }
-    const sequence next = read_damaged_utf8(rest.substr(at));
+    const sequence next = read_utf8(rest.substr(at));
     if (next.code == sequence::incomplete && !last) return std::nullopt;
     at += next.size;
     if (next.code < 0x80) continue;
     highs += next.size;
     if (!next.valid()) {
-      ++count.invalid;
-      points += points_for_malformed;
+      const int damage = broken.lacked(rest.substr(at - next.size, next.size)) ? 0 : 1;
+      count.invalid += damage;
+      points += damage * points_for_malformed;
       continue;
     }
+    broken = {};
     ++count.valid;
     if (next.code != previous) points += next.size == 2 ? points_for_two_bytes : points_for_longer;
     previous = next.code;

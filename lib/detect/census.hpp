@@ -19,7 +19,7 @@ std::optional<window> find_window(std::string_view rest, bool last);
 struct census {
   window extent;
   int valid;    ///< Multi-byte sequences.
-  int invalid;  ///< Malformed ones.
+  int invalid;  ///< Malformed ones, but not the pieces that they cut off a character.
   /// So much is well-formed that chance is ruled out, and nothing need be scored.
   bool clearly_utf8;
 };

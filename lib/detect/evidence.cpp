@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "detect/damaged_utf8.hpp"
 #include "detect/scoring.hpp"
 #include "simd/flags.hpp"
 
@@ -100,7 +99,7 @@ std::size_t first_free_lane(const lane_costs& costs) {
 }
 
 sequence read_utf8_character(std::string_view bytes) {
-  sequence next = read_damaged_utf8(bytes);
+  sequence next = read_utf8(bytes);
   // That it is well-formed is worth more than that it is an odd character.
   if (next.valid() && (next.code < 0xA0 || is_private_use(next.code))) next.code = 0xFFFD;
   return next;

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "detect/damaged_utf8.hpp"
 #include "detect/scoring.hpp"
 
 namespace autoconv::detail {
@@ -50,7 +49,7 @@ int screen_multi_byte(std::size_t candidate, std::string_view token, bool cut) {
     if (previous != screen_edge) cost += row_of(previous, screen_edge)[candidate];
     previous = screen_edge;
     if (kind == form::utf8) {
-      const sequence next = read_damaged_utf8(token.substr(at));
+      const sequence next = read_utf8(token.substr(at));
       cost +=
           next.valid() || (cut && next.code == sequence::incomplete) ? utf8_character : damage_cost;
       at += next.size;

@@ -41,12 +41,13 @@ constexpr bool disturbs_display(char32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 constexpr bool is_continuation(char c) { return (static_cast<std::uint8_t>(c) & 0xC0) == 0x80; }
+constexpr bool is_utf8_lead(std::uint8_t byte) { return byte >= 0xC2 && byte <= 0xF4; }
 
 /// A malformed sequence is its maximal subpart, as Unicode recommends. `bytes` is not empty.
 constexpr sequence read_utf8(std::string_view bytes) {
   const std::uint8_t lead = byte_at(bytes, 0);
   if (lead < 0x80) return {lead, 1};
-  if (lead < 0xC2 || lead > 0xF4) return {sequence::malformed, 1};
+  if (!is_utf8_lead(lead)) return {sequence::malformed, 1};
   const std::uint32_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
   // The range of the second byte rules out overlong forms, surrogates and code points too large.
   std::uint8_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;

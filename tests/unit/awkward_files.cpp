@@ -68,16 +68,20 @@ TEST_CASE("damage") {
            "abc�def");
 }
 
-TEST_CASE("a stray byte anywhere in a line of UTF-8 costs one character at most") {
-  for (const std::string line : {"味が少し濃いかな。", "오늘 배운 인사말!", "明天见😀"}) {
+TEST_CASE("a byte that splits a character of UTF-8 spoils no more than that") {
+  for (const std::string line : {"味が少し濃いかな。", "오늘 배운 인사말!", "我们明天再见😀"}) {
     for (std::size_t at = 0; at <= line.size(); ++at) {
-      CAPTURE(line, at);
-      const std::string bytes =
-          texts::japanese + line.substr(0, at) + "\xFF" + line.substr(at) + "\n" + texts::japanese;
-      converts("a stray byte", bytes,
-               to_utf8(bytes, {.from = encoding(), .on_malformed = on_error::replace}));
+      for (const char stray : {'\xFF', '\x83', ' '}) {
+        const std::string bytes =
+            texts::japanese + std::string(line).insert(at, 1, stray) + "\n" + texts::japanese;
+        CAPTURE(line, at, stray);
+        converts("a stray byte", bytes,
+                 to_utf8(bytes, {.from = encoding(), .on_malformed = on_error::replace}));
+      }
     }
   }
+  converts("a word shaped like such a character", texts::japanese + in("cp1251", "віці\n"),
+           texts::japanese + "віці\n", true);
 }
 
 TEST_CASE("one lost or changed byte never changes the answer") {

@@ -95,6 +95,19 @@ TEST_CASE("faults say where and what") {
   CHECK(first_fault(late, "GBK", "Big5").offset == 200'000);
 }
 
+TEST_CASE("the offset of a fault is right when its character comes in pieces") {
+  for (const auto& [source, offset] : {std::pair{"IBM943", 2}, {"IBM939", 3}, {"CESU-8", 2}}) {
+    CAPTURE(source);
+    const std::string bytes = in(source, source == "CESU-8"s ? "ab😀" : "abあ");
+    for (const std::size_t size : {1, 3, 100}) {
+      const std::string seen = texts::run(converter(encoding(source), encoding("latin1")), bytes,
+                                          [size] { return size; });
+      CAPTURE(size, seen);
+      CHECK(seen.find("byte " + std::to_string(offset) + ": U+") != std::string::npos);
+    }
+  }
+}
+
 TEST_CASE("the policies") {
   CHECK(from("UTF-8", "a\xFFz", on_error::skip) == "az");
   CHECK(from("UTF-8", "a\xE4\xB8z", on_error::escape) == "a\\xE4\\xB8z");
@@ -140,5 +153,20 @@ TEST_CASE("neither chunks nor buffers change a conversion") {
       CHECK(texts::run(
                 make(), bytes, [&] { return random() % 200; }, 7) == expected);
     }
+  }
+}
+
+TEST_CASE("blocks that are cut to fit a buffer convert as whole ones do") {
+  std::mt19937 random(4);
+  for (const texts::sample& one : texts::samples) {
+    std::string bytes = in(one.encoding, texts::repeat(one.text, 150'000 / one.text.size()));
+    texts::damage(bytes, random, 4);
+    const auto with_room = [&](std::size_t room) {
+      return texts::run(converter(encoding(one.encoding), {}, {on_error::replace}), bytes,
+                        texts::whole(), room);
+    };
+    const std::size_t room = 20'000 + random() % 100'000;
+    CAPTURE(std::string(one.encoding), room);
+    CHECK((with_room(room) == with_room(1 << 20)));
   }
 }
