@@ -13,7 +13,7 @@ class shifted_decoder final : public decoder {
   explicit shifted_decoder(const encoding_row& row) : reader_(row) {}
 
   decoded decode(std::string_view in, output& to, bool last) override {
-    char* const begin = to.reserve(3 * in.size() + 1);
+    char* const begin = to.reserve(most_decoded_per_byte * in.size() + 1);
     char* out = begin;
     decoded result;
     while (result.read < in.size() && result.bad.empty()) {

@@ -9,10 +9,11 @@ namespace {
 // Keeps the text between the stages in the cache, and bounds what each reserves.
 constexpr std::size_t block_limit = std::size_t{1} << 16;
 
-/// A decoder reserves up to three times its input, and writes in place only if there is the room.
+/// A decoder writes in place only if there is room for all that it reserves.
 std::size_t block_for(std::size_t room) {
-  constexpr std::size_t worth_a_call = std::size_t{1} << 12;
-  return room < 4 * worth_a_call ? block_limit : std::min(room / 3 - kernel_slack, block_limit);
+  constexpr std::size_t worth_a_call = std::size_t{1} << 14;
+  if (room < worth_a_call) return block_limit;
+  return std::min((room - kernel_slack) / most_decoded_per_byte, block_limit);
 }
 
 bool is_unicode(encoding target) {
@@ -101,7 +102,8 @@ void pipeline::stop(const fault& cause) {
 std::size_t pipeline::decode(std::string_view bytes, bool last) {
   std::size_t read = 0;
   while (!stopped()) {
-    const std::string_view block = bytes.substr(read, block_for(is_direct() ? out_.room() : 0));
+    const std::string_view block =
+        bytes.substr(read, is_direct() ? block_for(out_.room()) : block_limit);
     const bool final_block = read + block.size() == bytes.size();
     const decoded result = is_direct() ? decoder_->decode(block, out_, last && final_block)
                                        : decode_and_forward(block, last && final_block);

@@ -14,47 +14,61 @@ namespace {
 /// takes ever longer turns, so that unusual text does not pay for starting it again and again.
 class pace {
  public:
-  [[nodiscard]] bool kernel_due() const { return scalar_left_ <= 0; }
+  /// The bytes before the kernel is due.
+  [[nodiscard]] std::size_t scalar_left() const { return scalar_left_; }
 
   void kernel_read(std::size_t size) {
     turn_ = size >= worthwhile ? 1 : std::min(2 * turn_ + 16, longest_turn);
     scalar_left_ = turn_;
   }
-  void scalar_read(std::size_t size) { scalar_left_ -= static_cast<std::ptrdiff_t>(size); }
+  void scalar_read(std::size_t size) { scalar_left_ -= std::min(size, scalar_left_); }
 
  private:
   static constexpr std::size_t worthwhile = 48;
-  static constexpr std::ptrdiff_t longest_turn = 512;
+  static constexpr std::size_t longest_turn = 512;
 
-  std::ptrdiff_t turn_ = 1;
-  std::ptrdiff_t scalar_left_ = 0;
+  std::size_t turn_ = 1;
+  std::size_t scalar_left_ = 0;
 };
+
+/// Reads the characters that start in the first `turn` bytes, unless it has to stop. On its own,
+/// the loop has enough registers.
+template <typename Scalar>
+[[gnu::noinline]] progress scalar_turn(std::string_view in, std::size_t turn, char* const begin,
+                                       Scalar scalar) {
+  char* out = begin;
+  std::size_t read = 0;
+  while (read < turn) {
+    const std::size_t size = scalar(in.substr(read), out);
+    if (size == 0) break;
+    read += size;
+  }
+  return {read, static_cast<std::size_t>(out - begin)};
+}
 
 /// `kernel(rest, out)` returns its progress. `scalar(rest, out)` converts one character, advances
 /// `out` and returns the bytes read, or 0 to stop. Returns the total read.
 template <typename Kernel, typename Scalar>
-std::size_t alternate(std::string_view in, output& to, std::size_t growth, pace& saved,
+std::size_t alternate(std::string_view in, output& to, std::size_t growth, pace& turns,
                       Kernel kernel, Scalar scalar) {
-  char* const begin = to.reserve(in.size() * growth + kernel_slack);
-  char* out = begin;
-  pace turns = saved;
-  std::size_t read = 0;
-  while (read < in.size()) {
-    if (turns.kernel_due()) {
-      const progress fast = kernel(in.substr(read), out);
-      read += fast.read;
-      out += fast.written;
-      turns.kernel_read(fast.read);
-      continue;
+  char* const out = to.reserve(in.size() * growth + kernel_slack);
+  progress done;
+  for (bool going = true; going && done.read < in.size();) {
+    const std::string_view rest = in.substr(done.read);
+    const std::size_t turn = std::min(turns.scalar_left(), rest.size());
+    progress more;
+    if (turn == 0) {
+      more = kernel(rest, out + done.written);
+      turns.kernel_read(more.read);
+    } else {
+      more = scalar_turn(rest, turn, out + done.written, scalar);
+      turns.scalar_read(more.read);
     }
-    const std::size_t size = scalar(in.substr(read), out);
-    if (size == 0) break;
-    read += size;
-    turns.scalar_read(size);
+    done = {done.read + more.read, done.written + more.written};
+    going = more.read >= turn;
   }
-  saved = turns;
-  to.commit(static_cast<std::size_t>(out - begin));
-  return read;
+  to.commit(done.written);
+  return done.read;
 }
 
 /// The result for input that is good up to `read`, where `next` could not be decoded.
@@ -134,20 +148,19 @@ class table_decoder final : public copyable_decoder<table_decoder> {
   explicit table_decoder(const encoding_row& row) : table_(row), icu_(row) {}
 
   decoded decode(std::string_view in, output& to, bool last) override {
-    const code_table table = table_;
     sequence next{};
     const std::size_t read = alternate(
-        in, to, 3, pace_,
-        [&](std::string_view rest, char* out) { return tier().decode_legacy(rest, out, table); },
-        [&](std::string_view rest, char*& out) -> std::size_t {
+        in, to, most_decoded_per_byte, pace_,
+        [&](std::string_view rest, char* out) { return tier().decode_legacy(rest, out, table_); },
+        [&, table = table_](std::string_view rest, char*& out) -> std::size_t {
           const code_table::match found = table.read(rest);
           if (found.utf8 > ask_icu) {
             out = store_entry(found.utf8, out);
             return found.size;
           }
-          if (found.utf8 == ask_icu && decode_with_icu(rest.substr(0, found.size), out)) {
-            return found.size;
-          }
+          char* const before = out;
+          if (found.utf8 == ask_icu) out = decode_with_icu(rest.substr(0, found.size), out);
+          if (out != before) return found.size;
           next = {found.incomplete ? sequence::incomplete : sequence::malformed, found.size};
           return 0;
         });
@@ -155,10 +168,9 @@ class table_decoder final : public copyable_decoder<table_decoder> {
   }
 
  private:
-  bool decode_with_icu(std::string_view bytes, char*& out) {
-    const std::u32string text = icu_.get().decode(bytes);
-    for (const char32_t character : text) out = write_utf8(character, out);
-    return !text.empty();
+  [[gnu::cold]] char* decode_with_icu(std::string_view bytes, char* out) {
+    for (const char32_t character : icu_.get().decode(bytes)) out = write_utf8(character, out);
+    return out;
   }
 
   code_table table_;
