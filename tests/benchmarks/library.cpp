@@ -74,7 +74,8 @@ std::vector<std::string> sentences(const std::string& kind, const char* label) {
 }
 
 /// Lines of words in random order. The detector would remember sentences that came again.
-std::vector<std::string> fresh_lines(const std::string& language, const char* label) {
+std::vector<std::string> fresh_lines(const std::string& language, const char* label,
+                                     std::size_t shortest = 64) {
   std::vector<std::string> words;
   for (const std::string& line : sentences(language, label)) {
     std::istringstream stream(line);
@@ -83,7 +84,7 @@ std::vector<std::string> fresh_lines(const std::string& language, const char* la
   std::mt19937 random(1);
   std::vector<std::string> lines(200'000);
   for (std::string& line : lines) {
-    while (line.size() < 64) line += words[random() % words.size()] + ' ';
+    while (line.size() < shortest) line += words[random() % words.size()] + ' ';
     line.back() = '\n';
   }
   return lines;
@@ -337,13 +338,9 @@ void add_resisting() {
       pump(autoconv::transcoder({.detect = {.allow_binary = true}}), text, chunk);
     });
   };
-  const auto edited = [](const std::string& language, const char* label,
-                         void (*edit)(std::string&)) {
-    return [=] {
-      std::vector<std::string> lines = fresh_lines(language, label);
-      std::for_each(lines.begin(), lines.end(), edit);
-      return shuffled(lines);
-    };
+  const auto damaged = [](std::vector<std::string> lines) {
+    for (std::string& line : lines) line.insert(line.size() / 2, 1, '\xFF');
+    return shuffled(lines);
   };
   add_input("random bytes", [] {
     std::string noise(text_size, 0);
@@ -353,10 +350,10 @@ void add_resisting() {
   for (const auto& [language, label] :
        {std::pair{"zh-Hans", "GB18030"}, {"zh-Hans", "UTF-8"}, {"de", "UTF-8"}}) {
     add_input(std::string("a bad byte in each line, ") + language + ' ' + label,
-              edited(language, label, [](std::string& line) {
-                line.insert(line.begin() + std::ssize(line) / 2, '\xFF');
-              }));
+              [=, from = language, to = label] { return damaged(fresh_lines(from, to)); });
   }
+  add_input("a bad byte in each line of two or three words, cs UTF-8",
+            [=] { return damaged(fresh_lines("cs", "UTF-8", 12)); });
   for (const auto& pair : {std::pair{"zh-Hans", "GB18030"}, {"ru", "CP1251"}, {"cs", "CP1250"}}) {
     add_input(std::string("lines of UTF-8 and ") + pair.second, [=] {
       std::vector<std::string> lines = fresh_lines(pair.first, pair.second);
@@ -367,8 +364,11 @@ void add_resisting() {
   add_input("one accent in each megabyte",
             [] { return shuffled({std::string(1 << 20, '\n') + "ol\xE1"}); });
   add_input("one doubtful word over and over", [] { return shuffled({"alem\xE3\n"}); });
-  add_input("no newlines",
-            edited("zh-Hans", "GB18030", [](std::string& line) { line.pop_back(); }));
+  add_input("no newlines", [] {
+    std::string text = shuffled(fresh_lines("zh-Hans", "GB18030"));
+    std::erase(text, '\n');
+    return text;
+  });
   add_input(
       "1-byte chunks", [] { return prose("zh-Hans", "GB18030")().substr(0, 1 << 20); }, 1);
 }

@@ -13,6 +13,7 @@ from race import Result, races
 Rates = dict[str, dict[str, float]]
 CJK_SOURCES = ("Hans from GB18030", "BIG5-HKSCS", "CP932", "EUC-JP", "CP949")
 DETECTION_WANTED = {"one word": 2, "one line": 5, "a real file": 50}
+SLOWEST_WANTED = 20e6
 
 
 def library_rates(build: Path, corpus: Path) -> Rates:
@@ -128,8 +129,15 @@ def print_detection(rates: Rates) -> None:
                     ]
                 )
     table("Detection", "Input | µs | against uchardet", rows)
-    rows = [[work, speed(runners["transcoder"])] for work, runners in rows_of(rates, "resists")]
-    table("Inputs that resist", "Input | MB/s", rows)
+
+
+def print_resisting(rates: Rates) -> None:
+    rows = []
+    for work, runners in rows_of(rates, "resists"):
+        rate = runners["transcoder"]
+        met = rate >= SLOWEST_WANTED or work == "1-byte chunks"
+        rows.append([work, speed(rate) if met else f"**{speed(rate)}**"])
+    table("Inputs that resist", f"Input | MB/s ({speed(SLOWEST_WANTED)})", rows)
 
 
 def chart(results: list[Result]) -> str:
@@ -164,6 +172,7 @@ def main() -> None:
     print_converter(rates)
     print_streams(rates)
     print_detection(rates)
+    print_resisting(rates)
 
 
 if __name__ == "__main__":
