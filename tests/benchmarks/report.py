@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from race import Result, races
+from race import SMALL, Result, races
 
 Rates = dict[str, dict[str, float]]
 CJK_SOURCES = ("Hans from GB18030", "BIG5-HKSCS", "CP932", "EUC-JP", "CP949")
@@ -141,7 +141,7 @@ def print_resisting(rates: Rates) -> None:
 
 
 def chart(results: list[Result]) -> str:
-    shown = [one for one in results if one.size > 1 << 20 and not one.work.endswith("piped")]
+    shown = [one for one in results if one.size >= SMALL and not one.work.endswith("piped")]
     left, width, pitch = 190, 420, 30
     scale = width / max(one.size / one.seconds for one in shown)
     parts = [
