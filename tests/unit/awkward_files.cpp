@@ -72,8 +72,8 @@ TEST_CASE("a byte that splits a character of UTF-8 spoils no more than that") {
   for (const std::string line : {"味が少し濃いかな。", "오늘 배운 인사말!", "我们明天再见😀"}) {
     for (std::size_t at = 0; at <= line.size(); ++at) {
       for (const char stray : {'\xFF', '\x83', ' '}) {
-        const std::string bytes =
-            texts::japanese + std::string(line).insert(at, 1, stray) + "\n" + texts::japanese;
+        std::string bytes = texts::japanese + line;
+        bytes.insert(texts::japanese.size() + at, 1, stray).append("\n").append(texts::japanese);
         CAPTURE(line, at, stray);
         converts("a stray byte", bytes,
                  to_utf8(bytes, {.from = encoding(), .on_malformed = on_error::replace}));
