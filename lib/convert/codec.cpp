@@ -3,6 +3,7 @@
 #include "convert/icu_codec.hpp"
 #include "convert/stateless.hpp"
 #include "convert/system_codec.hpp"
+#include "encoding/derived.hpp"
 #include "encoding/shifted.hpp"
 
 namespace autoconv::detail {

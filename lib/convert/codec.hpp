@@ -14,9 +14,6 @@ namespace autoconv::detail {
 /// No decoder leaves more than this many bytes unread for want of the rest of a sequence.
 inline constexpr std::size_t longest_incomplete = 4;
 
-/// The UTF-8 that a table gives for one byte of input.
-inline constexpr std::size_t most_decoded_per_byte = 3;
-
 struct decoded {
   /// Includes `bad`. If short of the input with no fault, the rest is an incomplete sequence.
   std::size_t read = 0;

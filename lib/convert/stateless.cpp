@@ -53,7 +53,7 @@ std::size_t alternate(std::string_view in, output& to, std::size_t growth, pace&
                       Kernel kernel, Scalar scalar) {
   char* const out = to.reserve(in.size() * growth + kernel_slack);
   progress done;
-  for (bool going = true; going && done.read < in.size();) {
+  while (done.read < in.size()) {
     const std::string_view rest = in.substr(done.read);
     const std::size_t turn = std::min(turns.scalar_left(), rest.size());
     progress more;
@@ -65,7 +65,7 @@ std::size_t alternate(std::string_view in, output& to, std::size_t growth, pace&
       turns.scalar_read(more.read);
     }
     done = {done.read + more.read, done.written + more.written};
-    going = more.read >= turn;
+    if (more.read < turn) break;
   }
   to.commit(done.written);
   return done.read;

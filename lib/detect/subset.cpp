@@ -21,7 +21,7 @@ std::optional<std::size_t> read_within(const encoding_row& narrow, std::string_v
   constexpr std::size_t piece = 8192;
   constexpr std::size_t scalar_turn = 64;  // where the kernel stopped, more damage is likely
   const code_table strict = code_table::strict(narrow);
-  std::array<char, 3 * piece + kernel_slack> discarded;
+  std::array<char, most_decoded_per_byte * piece + kernel_slack> discarded;
   std::size_t at = 0;
   for (std::size_t kernel_due = 0; at < bytes.size();) {
     if (at >= kernel_due) {

@@ -20,6 +20,9 @@ using entry = std::uint32_t;
 inline constexpr entry unassigned = 0;
 inline constexpr entry ask_icu = 1;
 
+/// The UTF-8 that a table gives for one byte of input.
+inline constexpr std::size_t most_decoded_per_byte = 3;
+
 constexpr std::uint32_t size_of(entry packed) { return std::min<std::uint32_t>(packed >> 24, 4); }
 
 /// Needs room for four bytes.

@@ -56,7 +56,7 @@ struct double_byte_decoder {
     }
     const auto count = static_cast<std::size_t>(end - codes.data());
     framer.index(codes, count);
-    const std::size_t stored = gather_entries(codes.data(), count, out, table.decode_entries());
+    const std::size_t stored = store_entries(codes.data(), count, out, table.decode_entries());
     const std::size_t size = blocks * block_size;
     if (stored == count) return {size + framer.carry(), true, is_dense(size - count, size), false};
     const std::size_t read = position_of_character(block_starts.data(), stored);

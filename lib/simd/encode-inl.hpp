@@ -112,10 +112,9 @@ struct legacy_encoder {
   HWY_INLINE batch_result dense(const std::uint8_t* bytes, std::size_t blocks, char*& out) const {
     unpacked text;
     unpack_utf8<false>(bytes, blocks, text);
-    const std::size_t stored =
-        table.form() == form::single_byte
-            ? store_bytes(text, out, table.bmp())
-            : gather_entries(text.units.data(), text.count, out, table.bmp());
+    const std::size_t stored = table.form() == form::single_byte
+                                   ? store_bytes(text, out, table.bmp())
+                                   : store_entries(text.units.data(), text.count, out, table.bmp());
     if (stored == text.count && text.read >= blocks * block_size) {
       return {text.read, true, is_dense((text.read - text.count) / 2, text.read), false};
     }

@@ -121,23 +121,6 @@ HWY_INLINE bool store_plain(entry packed, char*& out) {
   return true;
 }
 
-/// Stores the entries for `count` codes, and returns how many of them were plain.
-template <class Code, class Table>
-HWY_INLINE std::size_t store_entries(const Code* codes, std::size_t count, char*& out,
-                                     Table table) {
-  constexpr std::size_t group = 8;
-  std::size_t at = 0;
-  // The compiler's own unrolling keeps a count after each entry.
-  for (; at + group <= count; at += group) {
-#pragma GCC unroll 8
-    for (std::size_t member = 0; member < group; ++member) {
-      if (!store_plain(table[codes[at + member]], out)) return at + member;
-    }
-  }
-  while (at < count && store_plain(table[codes[at]], out)) ++at;
-  return at;
-}
-
 #if HWY_MAX_BYTES >= 64
 /// Broadcast loads and blends beat the gather instruction.
 template <class Table>
@@ -155,23 +138,33 @@ HWY_INLINE hn::Vec256<entry> eight_entries(const std::uint16_t* codes, Table tab
 }
 #endif
 
-/// As `store_entries`, but by whole vectors where packing bytes is one instruction.
-template <class Table>
-HWY_INLINE std::size_t gather_entries(const std::uint16_t* codes, std::size_t count, char*& end,
-                                      Table table) {
+/// Stores the entries for `count` codes, and returns how many of them were plain.
+template <class Code, class Table>
+HWY_INLINE std::size_t store_entries(const Code* codes, std::size_t count, char*& out,
+                                     Table table) {
   std::size_t at = 0;
-  char* out = end;
 #if HWY_MAX_BYTES >= 64
-  const hn::RebindToUnsigned<decltype(d32)> d;
-  for (; at + hn::Lanes(d) <= count; at += hn::Lanes(d)) {
-    const auto packed =
-        hn::Combine(d, eight_entries(codes + at + 8, table), eight_entries(codes + at, table));
-    if (!hn::AllTrue(d, hn::Lt(hn::Sub(packed, hn::Set(d, 1U << 24)), hn::Set(d, 3U << 24)))) break;
-    out = store_sized(hn::BitCast(d32, packed), out);
+  // By whole vectors, as packing bytes is one instruction here.
+  if constexpr (sizeof(Code) == 2) {
+    const hn::RebindToUnsigned<decltype(d32)> d;
+    for (; at + hn::Lanes(d) <= count; at += hn::Lanes(d)) {
+      const auto packed =
+          hn::Combine(d, eight_entries(codes + at + 8, table), eight_entries(codes + at, table));
+      if (!hn::AllTrue(d, hn::Lt(hn::Sub(packed, hn::Set(d, 1U << 24)), hn::Set(d, 3U << 24))))
+        break;
+      out = store_sized(hn::BitCast(d32, packed), out);
+    }
   }
 #endif
-  at += store_entries(codes + at, count - at, out, table);
-  end = out;
+  // The compiler's own unrolling keeps a count after each entry.
+  constexpr std::size_t group = 8;
+  for (; at + group <= count; at += group) {
+#pragma GCC unroll 8
+    for (std::size_t member = 0; member < group; ++member) {
+      if (!store_plain(table[codes[at + member]], out)) return at + member;
+    }
+  }
+  while (at < count && store_plain(table[codes[at]], out)) ++at;
   return at;
 }
 
